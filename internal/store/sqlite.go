@@ -1,0 +1,38 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+
+	"github.com/libtnb/sqlite"
+	"github.com/pressly/goose/v3"
+)
+
+const sqliteReaders = 4
+
+// OpenSQLite opens the database in the file at path, creating it if need be.
+func OpenSQLite(path string) (*Store, error) {
+	// FULL, so that an acknowledged pause survives a power cut.
+	writer, err := openPool(sqlite.Open(sqliteDSN(path, "immediate", "journal_mode(WAL)", "synchronous(FULL)")), 1)
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	reader, err := openPool(sqlite.Open(sqliteDSN(path, "deferred", "query_only(1)")), sqliteReaders)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), closePool(writer))
+	}
+	return &Store{writer: writer, reader: reader, dialect: dialect{folder: "sqlite", goose: goose.DialectSQLite3}}, nil
+}
+
+// sqliteDSN puts the pragmas in the name, so that every connection gets them.
+func sqliteDSN(path, lock string, pragmas ...string) string {
+	query := url.Values{
+		"_txlock":   {lock},
+		"_timezone": {"UTC"},
+		"_pragma":   append([]string{"busy_timeout(5000)", "foreign_keys(1)"}, pragmas...),
+	}
+	file := url.URL{Path: filepath.ToSlash(path)}
+	return "file:" + file.EscapedPath() + "?" + query.Encode()
+}

@@ -1,0 +1,109 @@
+// Package store keeps what is happening in SQLite or PostgreSQL.
+//
+// All access goes through [Store.Update] and [Store.View]. Updates run one at
+// a time on both databases, so a rule that is checked inside one still holds
+// when it commits.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+
+	"github.com/statusportal/portal/domain/fault"
+)
+
+// transactionTimeout turns a database that hangs into one that fails.
+const transactionTimeout = 8 * time.Second
+
+// A Store is a handle on the database. It is safe for concurrent use.
+type Store struct {
+	writer, reader *gorm.DB
+	dialect        dialect
+}
+
+// A Tx is one transaction. Its methods are the store's queries.
+type Tx struct {
+	db *gorm.DB
+}
+
+// Update runs change in a transaction that is durable once Update returns nil.
+// An error from change rolls it back. One that has no [fault.Code] is taken
+// for the database's, and is returned as [fault.Unavailable].
+//
+// SQLite has a single writing connection, so change must not call the Store.
+func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
+	return transact(ctx, s.writer, nil, func(tx *Tx) error {
+		if s.dialect.lockWriters != "" {
+			if err := tx.db.Exec(s.dialect.lockWriters).Error; err != nil {
+				return fmt.Errorf("wait for other writers: %w", err)
+			}
+		}
+		return change(tx)
+	})
+}
+
+// View runs read on one consistent state of the database, without waiting for
+// writers. It treats errors as [Store.Update] does.
+func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
+	return transact(ctx, s.reader, &sql.TxOptions{ReadOnly: true, Isolation: s.dialect.readIsolation}, read)
+}
+
+// Close releases the connections.
+func (s *Store) Close() error {
+	return errors.Join(closePool(s.reader), closePool(s.writer))
+}
+
+// Unavailable returns the error for a request that needs the database while it is away.
+func Unavailable(cause error) error {
+	return &fault.Error{
+		Code:       fault.Unavailable,
+		Message:    "The portal cannot reach its database. Try again shortly.",
+		RetryAfter: 5 * time.Second,
+		Cause:      cause,
+	}
+}
+
+func transact(ctx context.Context, db *gorm.DB, options *sql.TxOptions, run func(*Tx) error) error {
+	ctx, cancel := context.WithTimeout(ctx, transactionTimeout)
+	defer cancel()
+
+	err := db.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return run(&Tx{db: tx}) }, options)
+	if fault.CodeOf(err) == fault.Internal {
+		return Unavailable(err)
+	}
+	return err
+}
+
+func openPool(dialector gorm.Dialector, connections int) (*gorm.DB, error) {
+	db, err := gorm.Open(dialector, &gorm.Config{
+		// GORM would log bound values. Errors are returned, and logged by callers.
+		Logger:                 logger.Discard,
+		TranslateError:         true,
+		SkipDefaultTransaction: true,
+		DisableAutomaticPing:   true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	pool, err := db.DB()
+	if err != nil {
+		return nil, err
+	}
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	return db, nil
+}
+
+func closePool(db *gorm.DB) error {
+	pool, err := db.DB()
+	if err != nil {
+		return err
+	}
+	return pool.Close()
+}
