@@ -1,0 +1,24 @@
+// Package testenv gives tests real programs to work with: it finds them, and
+// starts servers on free loopback ports. It runs on Unix-like systems.
+//
+// A test that needs a program which is not installed is skipped. With
+// PORTAL_TEST_REQUIRE_ALL=1, as in CI, it fails instead.
+package testenv
+
+import (
+	"fmt"
+	"os"
+	"testing"
+)
+
+// Main runs a package's tests, stops the servers that they shared, and exits.
+// Call it from TestMain.
+func Main(m *testing.M) {
+	shared.managed = true
+	code := m.Run()
+	if err := shared.close(); err != nil {
+		fmt.Fprintln(os.Stderr, "testenv:", err)
+		code = 1
+	}
+	os.Exit(code)
+}
