@@ -1,0 +1,63 @@
+// Package config reads what a portal is given at its start: [Settings] from
+// flags and the environment, and a [Config] from portal.yaml.
+//
+// Each section of portal.yaml has a file here with one function, which takes
+// the section's value and returns its part of the Config. Such a function
+// returns no error. It reports each problem on the value at fault and carries
+// on, so that one run finds them all.
+package config
+
+import (
+	"fmt"
+	"net/netip"
+	"path/filepath"
+
+	"github.com/statusportal/portal/domain/redact"
+	"github.com/statusportal/portal/domain/status"
+)
+
+// MaxFileSize is the size in bytes of the largest portal.yaml.
+const MaxFileSize = 1 << 20
+
+// A Config is a valid portal.yaml with its defaults filled in. It is never modified.
+type Config struct {
+	Page    Page
+	Catalog *status.Catalog
+	// TrustedProxies are the peers whose X-Forwarded-For header counts.
+	TrustedProxies []netip.Prefix
+	RateLimit      RateLimit
+	// Known is what the file reveals to be private.
+	Known redact.Known
+}
+
+// Default returns the configuration of a portal that has no file.
+func Default() *Config {
+	// An empty document refers to no variable and no other file.
+	return newDocument("", nil).read(nil)
+}
+
+// Load reads the file at path, expanding each ${NAME} through lookupEnv. If the
+// file can be read but is not valid, the error is a [Problems].
+func Load(path string, lookupEnv func(string) (string, bool)) (*Config, error) {
+	content, err := readFile(path, MaxFileSize)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	doc := newDocument(path, lookupEnv)
+	config := doc.read(doc.parse(content))
+	if len(doc.problems) > 0 {
+		return nil, doc.problems.sorted()
+	}
+	return config, nil
+}
+
+// readSections lists the keys at the top of the file.
+func readSections(top *mapping) *Config {
+	return &Config{
+		Page:           readPage(top.key("page"), filepath.Dir(top.doc.file)),
+		Catalog:        readCatalog(top),
+		TrustedProxies: readTrustedProxies(top.key("trustedProxies")),
+		RateLimit:      readRateLimit(top.key("rateLimit")),
+		Known:          readRedaction(top.key("redaction")),
+	}
+}
