@@ -1,0 +1,2 @@
+alert("planted alert");
+throw new Error("planted exception");
