@@ -10,6 +10,11 @@ import (
 // a skip for a missing program into a failure.
 const RequireAllVariable = "PORTAL_TEST_REQUIRE_ALL"
 
+// RequireAll reports whether [RequireAllVariable] is set.
+func RequireAll() bool {
+	return os.Getenv(RequireAllVariable) == "1"
+}
+
 // Program returns the path of the named program. If it is not on PATH, the
 // test ends as in [Missing].
 func Program(tb testing.TB, name string) string {
@@ -25,7 +30,7 @@ func Program(tb testing.TB, name string) string {
 // skipped, or fails if [RequireAllVariable] is set.
 func Missing(tb testing.TB, name string) {
 	tb.Helper()
-	if os.Getenv(RequireAllVariable) == "1" {
+	if RequireAll() {
 		tb.Fatalf("%s is not installed, and %s=1 forbids skipping", name, RequireAllVariable)
 	}
 	tb.Skipf("%s is not installed", name)

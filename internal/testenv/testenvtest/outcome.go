@@ -16,7 +16,8 @@ type Outcome struct {
 }
 
 // Run calls test, and then its cleanups, with a [testing.TB] that records
-// failures and skips instead of passing them on to tb.
+// failures and skips instead of passing them on to tb. Only Errorf, Fatalf and
+// Skipf are recorded.
 func Run(tb testing.TB, test func(testing.TB)) Outcome {
 	tb.Helper()
 	r := &recorder{TB: tb}

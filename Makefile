@@ -1,0 +1,55 @@
+# Building and testing need only Go. "race" also needs a C compiler, and "lint"
+# needs golangci-lint and Node.js.
+
+PACKAGES ?= ./...
+TESTFLAGS ?=
+FUZZTIME ?= 30s
+
+# gotest is "go test" that also says which tests were skipped, and why.
+GOTEST := go run ./internal/testenv/gotest
+TEMPL_FLAGS := $(shell sed -n 's/^\([a-z-]*\): *\([^ ]*\).*/-\1=\2/p' templ.yaml)
+
+.PHONY: build generate test race fuzz validate-public-status lint lint-go lint-templ lint-js
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o portal ./cmd/portal
+
+generate:
+	go tool templ generate $(TEMPL_FLAGS)
+
+test:
+	$(GOTEST) $(TESTFLAGS) $(PACKAGES)
+
+race:
+	$(GOTEST) -race -timeout=30m $(TESTFLAGS) $(PACKAGES)
+
+# Go fuzzes one target at a time; each gets FUZZTIME.
+fuzz:
+	set -e; targets=$$(go test -list='^Fuzz' ./domain/redact | grep '^Fuzz'); \
+	for target in $$targets; do \
+		go test -run='^$$' -fuzz="^$$target$$" -fuzztime=$(FUZZTIME) ./domain/redact; \
+	done
+
+validate-public-status:
+	$(GOTEST) -count=1 -run='^TestPublicStatus' $(TESTFLAGS) ./e2e
+
+lint: lint-go lint-templ lint-js
+
+lint-go:
+	go vet $(PACKAGES)
+	golangci-lint run $(PACKAGES)
+	go mod tidy -diff
+
+# "templ fmt -fail" would rewrite the files that it checks.
+lint-templ:
+	go tool templ generate -check $(TEMPL_FLAGS)
+	set -e; for file in $$(find views -name '*.templ'); do \
+		go tool templ fmt -stdin-filepath="$$file" <"$$file" | diff -u "$$file" -; \
+	done
+
+lint-js: node_modules/.package-lock.json
+	node_modules/.bin/eslint --max-warnings=0 .
+	node_modules/.bin/tsc --checkJs --strict --noEmit
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci

@@ -1,0 +1,3 @@
+package uncompilable
+
+var _ = plantedTypo
