@@ -1,0 +1,59 @@
+package auth
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/statusportal/portal/domain/access"
+	"github.com/statusportal/portal/domain/fault"
+	"github.com/statusportal/portal/internal/store"
+)
+
+// Authenticate returns who holds a JWT or an API token. A bad one is a
+// [fault.Unauthenticated] error, and one that cannot be checked because the
+// database is away is a [fault.Unavailable] error.
+func (s *Service) Authenticate(ctx context.Context, bearer string) (access.Actor, error) {
+	kind := store.JWTCredential
+	if strings.HasPrefix(bearer, apiTokenPrefix) {
+		kind = store.APICredential
+	}
+	credential, err := s.lookUp(ctx, kind, bearer, s.now())
+	return credential.Actor, err
+}
+
+// lookUp is the one way from a session secret, JWT or API token to its actor.
+// Nothing is cached, so that a change by any process takes effect at once.
+func (s *Service) lookUp(
+	ctx context.Context, kind store.CredentialKind, secret string, now time.Time,
+) (store.Credential, error) {
+	if !s.wellFormed(kind, secret) {
+		return store.Credential{}, badCredential()
+	}
+	credential, err := view(ctx, s, func(tx *store.Tx) (store.Credential, error) { return tx.Credential(digest(secret)) })
+	if err != nil {
+		return store.Credential{}, err
+	}
+	if credential.Kind != kind || !credential.ValidAt(now) {
+		return store.Credential{}, badCredential()
+	}
+	return credential, nil
+}
+
+// wellFormed spares the database what is plainly no credential of this kind.
+func (s *Service) wellFormed(kind store.CredentialKind, secret string) bool {
+	switch kind {
+	case store.SessionCredential:
+		return strings.HasPrefix(secret, sessionPrefix)
+	case store.APICredential:
+		return strings.HasPrefix(secret, apiTokenPrefix)
+	case store.JWTCredential:
+		return s.mayBeJWT(secret)
+	default:
+		return false
+	}
+}
+
+func badCredential() error {
+	return fault.New(fault.Unauthenticated, "The credential is missing, wrong, expired or revoked.")
+}
