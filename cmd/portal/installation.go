@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/statusportal/portal/domain/redact"
+	"github.com/statusportal/portal/internal/auth"
+	"github.com/statusportal/portal/internal/config"
+	"github.com/statusportal/portal/internal/logging"
+	"github.com/statusportal/portal/internal/store"
+	"github.com/statusportal/portal/internal/vault"
+)
+
+// An installation is one portal's data, opened by the server or by a command on its host.
+type installation struct {
+	// settings always have a secret key, the generated one if none was given.
+	settings *config.Settings
+	// config is the one that was read at the start.
+	config *config.Config
+	logger *slog.Logger
+	vault  *vault.Vault
+	store  *store.Store
+	auth   *auth.Service
+
+	redaction atomic.Pointer[redaction]
+}
+
+// A redaction is a redactor together with what it was made from.
+type redaction struct {
+	known    redact.Known
+	redactor *redact.Redactor
+}
+
+// openInstallation opens the installation that the flags of cmd and the
+// environment describe. It succeeds while PostgreSQL is away; call prepare next.
+func openInstallation(cmd *cobra.Command, env environment) (*installation, error) {
+	settings, cfg, err := loadSettingsAndConfig(cmd, env)
+	if err != nil {
+		return nil, err
+	}
+	return newInstallation(settings, cfg, env)
+}
+
+// newInstallation is openInstallation for a caller with settings of its own.
+func newInstallation(settings *config.Settings, cfg *config.Config, env environment) (*installation, error) {
+	err := os.MkdirAll(settings.DataDir, 0o700)
+	if err != nil {
+		return nil, fmt.Errorf("create the data folder: %w", err)
+	}
+	inst := &installation{settings: new(*settings), config: cfg}
+	if inst.settings.SecretKey, err = obtainSecretKey(settings); err != nil {
+		return nil, err
+	}
+	if inst.vault, err = vault.New(inst.settings.SecretKey.Reveal()); err != nil {
+		return nil, err
+	}
+	if inst.store, err = openStore(settings); err != nil {
+		return nil, err
+	}
+	inst.setKnown(cfg, nil)
+	inst.logger = logging.New(env.stderr, settings.LogLevel, inst.redactor)
+	inst.auth = auth.New(auth.Options{
+		Store:  inst.store,
+		Vault:  inst.vault,
+		Issuer: cfg.Page.Title,
+		Known:  inst.known,
+		Logger: inst.logger,
+	})
+	return inst, nil
+}
+
+// prepare migrates the database and proves the secret key against it. If the
+// database is away, the error has the code fault.Unavailable and prepare may be
+// tried again.
+func (inst *installation) prepare(ctx context.Context) error {
+	err := inst.store.Migrate(ctx)
+	if err == nil {
+		err = inst.auth.Prepare(ctx)
+	}
+	return explainOutage(inst.settings, err)
+}
+
+// setKnown replaces the redactor, for when the configuration or the operators change.
+func (inst *installation) setKnown(cfg *config.Config, operatorAddresses []string) {
+	known := inst.settings.Known(cfg)
+	known.Addresses = operatorAddresses
+	inst.redaction.Store(&redaction{known: known, redactor: redact.New(known)})
+}
+
+func (inst *installation) known() redact.Known { return inst.redaction.Load().known }
+
+func (inst *installation) redactor() *redact.Redactor { return inst.redaction.Load().redactor }
+
+func (inst *installation) close() error { return inst.store.Close() }
+
+// withInstallation runs the work of a short command on the prepared installation.
+func withInstallation(cmd *cobra.Command, env environment, work func(context.Context, *installation) error) (err error) {
+	inst, err := openInstallation(cmd, env)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, inst.close()) }()
+
+	if err := inst.prepare(cmd.Context()); err != nil {
+		return err
+	}
+	return explainOutage(inst.settings, work(cmd.Context(), inst))
+}

@@ -1,0 +1,51 @@
+# Status Portal's configuration: what exists. What is happening is in the database.
+#
+# Every key is optional, and this file changes nothing until you uncomment some.
+# Run `portal check` after an edit. "${NAME}" in a value reads that variable.
+
+# Names this installation in the operator view.
+# environment: production
+
+# How the public page presents itself.
+# The key logo takes an SVG, PNG, JPEG or WebP file, by its path from this one.
+# page:
+#   title: Acme Status
+#   homepage: https://acme.example
+#   timezone: Europe/Berlin
+
+# Scopes are the kinds of write that you can pause one by one.
+# Giving scopes or components replaces both of the built-in lists.
+# scopes:
+#   - id: checkout
+#     label: Checkout
+#     impact: high                # pausing it shows the system as paused
+#     paths: [/v1/charges, /accounts/*/orders]
+#   - id: exports
+#     label: Exports
+#     impact: low                 # pausing it shows the system as degraded
+
+# Components are what the public page lists, in this order.
+# components:
+#   - id: api
+#     label: API
+#     group: Platform
+#   - id: checkout
+#     label: Checkout
+#     scope: checkout             # shown as paused while that scope is
+
+# Routes of your application that no lock stops.
+# gate:
+#   exemptPaths: [/login, /webhooks]
+
+# Host names under these domains are removed from whatever operators write.
+# redaction:
+#   internalDomains: [corp.acme.example]
+
+# Addresses or ranges of the proxies whose X-Forwarded-For header counts.
+# trustedProxies: [127.0.0.1]
+
+# Limits for each client address.
+# rateLimit:
+#   rate: 200                     # requests a second
+#   burst: 400
+#   sockets: 1000

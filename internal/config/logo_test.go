@@ -1,0 +1,45 @@
+package config_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/statusportal/portal/internal/config"
+)
+
+const svg = `<svg xmlns="http://www.w3.org/2000/svg"/>`
+
+func TestLogo(t *testing.T) {
+	const exported = `<?xml version="1.0" encoding="iso-8859-1"?><!-- drawn --><!DOCTYPE svg [<!ENTITY ns "x">]><svg xmlns:x="&ns;"/>`
+	tests := []struct{ name, content, mediaType, refusal string }{
+		{name: "SVG", content: svg, mediaType: "image/svg+xml"},
+		{name: "SVG with a byte-order mark", content: "\ufeff" + svg, mediaType: "image/svg+xml"},
+		{name: "SVG with a prologue", content: exported, mediaType: "image/svg+xml"},
+		{name: "PNG", content: "\x89PNG\r\n\x1a\n", mediaType: "image/png"},
+		{name: "JPEG", content: "\xff\xd8\xff\xe0", mediaType: "image/jpeg"},
+		{name: "WebP", content: "RIFF\x00\x00\x00\x00WEBPVP8 ", mediaType: "image/webp"},
+		{name: "GIF", content: "GIF89a", refusal: "is not an SVG, PNG, JPEG or WebP image"},
+		{name: "HTML", content: "<html>" + svg, refusal: "is not an SVG"},
+		{name: "empty", refusal: "is not an SVG"},
+		{name: "too large", content: svg + strings.Repeat(" ", config.MaxLogoSize), refusal: "larger than 256 KiB"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			folder := t.TempDir()
+			writeFile(t, folder, "logo", test.content)
+			loaded, err := config.Load(writeFile(t, folder, "portal.yaml", "page: {logo: logo}"), nil)
+			if test.refusal != "" {
+				if err == nil || !strings.Contains(err.Error(), test.refusal) {
+					t.Errorf("error = %v, want %q", err, test.refusal)
+				}
+				return
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			if d := diff(&config.Logo{Content: []byte(test.content), MediaType: test.mediaType}, loaded.Page.Logo); d != "" {
+				t.Error(d)
+			}
+		})
+	}
+}
