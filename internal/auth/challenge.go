@@ -41,7 +41,7 @@ func (s *Service) check(ctx context.Context, c challenge) error {
 	// A client that hangs up must not keep its guess from being counted.
 	lasting := context.WithoutCancel(ctx)
 	hashed := s.now()
-	if outcome == "" {
+	if outcome == rightPassword {
 		if outcome, err = s.checkCode(lasting, c, account); err != nil || outcome.accepted() {
 			return err
 		}
@@ -61,8 +61,8 @@ func (s *Service) check(ctx context.Context, c challenge) error {
 	return c.refusal
 }
 
-// checkPassword returns no verdict if the password is right. It reads the
-// account in the hashing slot, which keeps a flood away from the database too.
+// checkPassword reads the account in the hashing slot, which keeps a flood
+// away from the database too.
 func (s *Service) checkPassword(ctx context.Context, c challenge) (store.Account, verdict, error) {
 	leave, err := s.hashQueue.enter(ctx, c.lanes...)
 	if err != nil {
@@ -76,7 +76,7 @@ func (s *Service) checkPassword(ctx context.Context, c challenge) (store.Account
 	case err != nil:
 		return store.Account{}, "", err
 	case s.hashCost.matches(c.Password, account.PasswordHash):
-		return account, "", nil
+		return account, rightPassword, nil
 	case account.ID == "":
 		return account, unknownAccount, nil
 	default:

@@ -23,6 +23,9 @@ const (
 type verdict string
 
 const (
+	// rightPassword is provisional: the code has yet to be judged.
+	rightPassword verdict = "right password"
+
 	rightCode         verdict = "with an authenticator code"
 	rightRecoveryCode verdict = "with a recovery code"
 	unknownAccount    verdict = "no such account"

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/statusportal/portal/domain/access"
@@ -102,7 +101,7 @@ func parseTokenName(typed string, redactor *redact.Redactor) (string, error) {
 	switch {
 	case name == "" || utf8.RuneCountInString(name) > MaxTokenNameLength:
 		return "", fault.Field("name", "must have 1 to %d characters", MaxTokenNameLength)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+	case !printable(name):
 		return "", fault.Field("name", "must be one line of text")
 	case redactor.Redact(name).String() != name:
 		return "", fault.Field("name", "must not hold markup, or anything that looks secret or internal")

@@ -50,7 +50,7 @@ func New(secretKey string) (*Vault, error) {
 // Seal encrypts plain so that it opens only for the same purpose. With a row's
 // id in the purpose, the result is useless in any other row.
 func (v *Vault) Seal(purpose string, plain []byte) []byte {
-	return v.aead.Seal(nil, nil, plain, []byte(purpose))
+	return v.aead.Seal(nil, nil, plain, []byte(purpose)) //nolint:gosec // This AEAD draws a random nonce itself.
 }
 
 // Open reverses [Vault.Seal], or returns [ErrCannotOpen].
