@@ -8,7 +8,7 @@ import (
 	"github.com/statusportal/portal/domain/access"
 )
 
-const roleUsage = "`role`: ADMIN, MAINTAINER or SERVICE"
+const roleUsage = "the `role`: ADMIN, MAINTAINER or SERVICE"
 
 // hostCaller is who the audit trail names for a command that works on the database.
 func hostCaller() access.Caller { return access.Caller{Actor: access.Host()} }

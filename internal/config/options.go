@@ -13,7 +13,7 @@ const (
 	ConfigVariable      = "PORTAL_CONFIG"
 	DatabaseURLVariable = "PORTAL_DATABASE_URL"
 	BaseURLVariable     = "PORTAL_BASE_URL"
-	SecretKeyVariable   = "PORTAL_SECRET_KEY" //nolint:gosec // The name, not the key.
+	SecretKeyVariable   = "PORTAL_SECRET_KEY"
 	LogLevelVariable    = "PORTAL_LOG_LEVEL"
 )
 
@@ -43,7 +43,7 @@ func Options() []Option {
 		{Variable: DatabaseURLVariable, Flag: "database-url", Secret: true, Usage: "PostgreSQL `URL`, in place of SQLite"},
 		{Variable: BaseURLVariable, Flag: "base-url", Usage: "public `URL`, by default from the listen address"},
 		{Variable: SecretKeyVariable, Secret: true},
-		{Variable: LogLevelVariable, Flag: "log-level", Default: "info", Usage: "`level`: debug, info, warn or error"},
+		{Variable: LogLevelVariable, Flag: "log-level", Default: "info", Usage: "lowest `level` to log: debug, info, warn or error"},
 	}
 }
 

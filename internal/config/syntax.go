@@ -16,6 +16,8 @@ import (
 var (
 	parserPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
 	tabIndentation = regexp.MustCompile(`^[ -]*\t`)
+	// Text copied from a web page has these in its indentation or after a key.
+	noBreakSpace = regexp.MustCompile(`(?m)^[ -]*(\w+:)?\x{A0}`)
 )
 
 // parse returns the root node of content, or nil if it is empty or not YAML.
@@ -27,8 +29,7 @@ func (d *document) parse(content []byte) *yaml.Node {
 	}
 	documents, err := parseDocuments(text)
 	if err != nil {
-		number, line := locate(text, err)
-		d.report(number, "%s", explain(err, line))
+		d.reportSyntax(text, err)
 		return nil
 	}
 	if len(documents) == 0 {
@@ -57,6 +58,16 @@ func parseDocuments(text []byte) ([]*yaml.Node, error) {
 	}
 }
 
+func (d *document) reportSyntax(text []byte, failure error) {
+	// The parser takes a no-break space for a letter, and stumbles only lines later.
+	if at := noBreakSpace.FindIndex(text); at != nil {
+		d.report(1+bytes.Count(text[:at[0]], []byte("\n")), "a no-break space stands where a plain space belongs")
+		return
+	}
+	number, line := locate(text, failure)
+	d.report(number, "%s", explain(failure, line))
+}
+
 // locate finds the line at fault: the last of the shortest start of text that
 // fails in the same way. The parser itself names the line where the enclosing
 // block begins, the one before that, or none.
@@ -80,6 +91,10 @@ func explain(failure error, line string) string {
 		return "the text holds a control character; remove it"
 	case tabIndentation.MatchString(line):
 		return "a tab is used as indentation; use spaces"
+	case strings.HasPrefix(line, "```"):
+		return "a Markdown code fence is not YAML; remove it"
+	case mentions("cannot start any token"), mentions("expected alphabetic"), mentions("expected node content"):
+		return "a value is missing, or starts with a character such as *, @ or : and so needs quotes"
 	case mentions("expected ','") && variablePattern.MatchString(line):
 		return `a bracket or brace is not closed, or a variable inside one lacks its quotes, as in "${NAME}"`
 	case mentions("expected ','"):
