@@ -1,0 +1,76 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxRounds keeps the time linear. Real text settles in two to five rounds;
+// only layer upon layer of encoding needs more.
+const maxRounds = 10
+
+// A Redactor removes what may never be published. It is safe for concurrent use.
+type Redactor struct {
+	known Known
+}
+
+// New returns a Redactor that also removes what is known. It is cheap enough
+// to call for each write.
+func New(known Known) *Redactor { return &Redactor{known: known.searchable()} }
+
+// Redact returns raw as plain text without its secrets.
+func (r *Redactor) Redact(raw string) Text {
+	text, _ := r.settle(raw)
+	return Text{redacted: text}
+}
+
+// A Preview is the exact result of a redaction, with its removals marked.
+type Preview struct {
+	Text Text
+	// Parts join up to Text.
+	Parts []Part
+	// Dropped reports that markup or stack frames went without leaving a placeholder.
+	Dropped bool
+}
+
+// A Part is a run of kept text, or the placeholder of one removal.
+type Part struct {
+	Text    string
+	Removed bool
+}
+
+// Preview redacts raw and tells where something was removed. A placeholder
+// that raw already held counts as a removal.
+func (r *Redactor) Preview(raw string) Preview {
+	text, dropped := r.settle(raw)
+	return Preview{Text: Text{redacted: text}, Parts: slices.Collect(parts(text)), Dropped: dropped}
+}
+
+// settle repeats rounds until one changes nothing. That uncovers whatever one
+// removal joins together, and makes redaction idempotent by construction.
+func (r *Redactor) settle(text string) (settled string, dropped bool) {
+	for range maxRounds {
+		next, droppedNow := r.round(text)
+		if next == text {
+			return text, dropped
+		}
+		if droppedNow {
+			next, dropped = strings.TrimSpace(next), true
+		}
+		text = next
+	}
+	return secretPlaceholder, dropped // still hiding something, so none of it is safe
+}
+
+// round peels off one layer. It looks for secrets only in text that has no
+// layer left, since removing the visible half of one would disguise the rest.
+func (r *Redactor) round(text string) (next string, dropped bool) {
+	if next = dropControls(decodeEntities(text)); next != text {
+		return next, false
+	}
+	if next = stripMarkup(text); next != text {
+		return next, true
+	}
+	next, dropped = replaceMarked(text, markRemovals(text, &r.known))
+	return defuseBrackets(next), dropped
+}

@@ -1,0 +1,61 @@
+package redact
+
+// A scan is one search of plain text for what must go.
+//
+// Each finder walks the text once, stops at its own cheap trigger, and marks
+// what it finds, heedless of the others. To stay linear, a matcher that fails
+// has looked at a bounded stretch or at none beyond the next trigger, and a
+// finder resumes after whatever it has marked.
+type scan struct {
+	text  string
+	lower string // text in lower case, at the same offsets
+	known *Known
+	fates []fate // one for each byte; nil until something is marked
+}
+
+// markRemovals returns the fate of each byte of text, or nil if all are kept.
+func markRemovals(text string, known *Known) []fate {
+	folded := fold(text)
+	s := scan{text: folded, lower: lowerASCII(folded), known: known}
+	s.findKnown()
+	s.findURLs()
+	s.findBareCredentials()
+	s.findConnectionSettings()
+	s.findAssignments()
+	s.findFlags()
+	s.findKeywords()
+	s.findRowData()
+	s.findPrivateKeys()
+	s.findTokens()
+	s.findPaymentNumbers()
+	s.findIPv4()
+	s.findIPv6()
+	s.findHostNames()
+	s.findStackFrames()
+	if s.fates == nil || len(folded) == len(text) {
+		return s.fates
+	}
+	return unfold(text, s.fates)
+}
+
+func (s *scan) mark(start, end int, f fate) {
+	if start >= end {
+		return
+	}
+	if s.fates == nil {
+		s.fates = make([]fate, len(s.text))
+	}
+	marked := s.fates[start:end]
+	for i := range marked {
+		marked[i] = max(marked[i], f)
+	}
+}
+
+// wordBefore returns, in lower case, the word that precedes i on its line with
+// at most a few bytes of the class gap in between.
+func (s *scan) wordBefore(i int, gap class) string {
+	const reach = 24
+	near := behind(s.lower, i, reach)
+	end := gap.skipBack(near, len(near))
+	return near[(letter|nonASCII).skipBack(near, end):end]
+}

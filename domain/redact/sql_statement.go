@@ -1,0 +1,255 @@
+package redact
+
+import "strings"
+
+// A statement is a reading of the text after an SQL verb as SQL. It knows no
+// grammar beyond this: operands alternate with keywords and operators, which
+// they soon fail to do in prose. The reading stops there, and what it has seen
+// decides whether it was SQL.
+type statement struct {
+	*scan
+	verb   sqlToken
+	object string // what CREATE, ALTER or DROP acts on
+	end    int    // of the longest beginning that could be a whole statement
+
+	// Where the reading stands.
+	last       sqlToken
+	awaited    string // the keyword that the verb needs, until it comes
+	depth      int    // of parentheses
+	hasOperand bool   // so a keyword or an operator is due
+	hasAlias   bool   // the last operand had a second word
+	filtered   bool   // a WHERE or its like has come
+	tentative  bool   // what came since end could be the sentence going on
+	wordy      bool   // what came since end includes a word of prose
+
+	// The evidence.
+	shaped  bool // the awaited keyword has come, and an operand after it
+	capital bool // the verb and that keyword are in capitals
+	code    bool // there is something that prose does not have
+	prose   bool // there is a word of prose before end
+}
+
+// commit extends the statement to the end of t.
+func (st *statement) commit(t sqlToken) {
+	st.end, st.tentative = t.end, false
+	st.prose = st.prose || st.wordy
+}
+
+// accept reports whether t goes on with the statement.
+func (st *statement) accept(t sqlToken) bool {
+	switch {
+	case t.word == "", st.last.kind == sqlSemicolon, t.afterGap && t.kind != sqlKeyword:
+		return false
+	case isSQLVerb(t.word) && !st.acceptVerb(t):
+		return false
+	case t.kind == sqlSemicolon:
+		return st.acceptSemicolon(t)
+	case st.depth > 0:
+		return st.acceptEnclosed(t)
+	}
+	switch t.kind {
+	case sqlName, sqlLiteral, sqlMarker:
+		return st.acceptOperand(t)
+	case sqlKeyword, sqlJoiner, sqlSuffix:
+		return st.acceptKeyword(t)
+	case sqlStar, sqlOperator, sqlComma:
+		return st.acceptOperator(t)
+	case sqlOpen:
+		return st.acceptOpen(t)
+	default:
+		return false
+	}
+}
+
+// acceptVerb lets a second verb in only once the first is known to be SQL.
+// Otherwise it gets a reading of its own, so no text is read over and over.
+func (st *statement) acceptVerb(t sqlToken) bool {
+	if t.word == "with" && st.depth == 0 { // "… failed with code = 5"
+		return st.object != "" && st.shaped && (st.isInCapitals(t) || st.after(t).word == "password")
+	}
+	if st.depth == 0 && (st.last.word == "and" || st.last.word == "to") {
+		return false
+	}
+	if st.depth > 0 && st.capital {
+		st.code, st.shaped = true, true // a subquery
+	}
+	if !st.shaped || !st.isSQLSoFar() {
+		return false
+	}
+	st.commit(t)
+	return true
+}
+
+func (st *statement) isSQLSoFar() bool {
+	return st.code || !st.prose && (st.capital || st.verb.word == "insert" || st.object == "table")
+}
+
+func (st *statement) acceptSemicolon(t sqlToken) bool {
+	if st.end != st.last.end && !st.hasAlias {
+		return false
+	}
+	// In prose a word follows.
+	st.code = st.code || !(letter|nonASCII).at(st.text, blank.skip(st.text, t.end))
+	st.commit(t)
+	return true
+}
+
+// acceptEnclosed takes whatever stands between parentheses.
+func (st *statement) acceptEnclosed(t sqlToken) bool {
+	if t.kind == sqlOpen {
+		st.depth++
+	} else if t.kind == sqlClose {
+		st.depth--
+	}
+	st.code = st.code || t.kind == sqlName && isSnakeCase(t.word)
+	st.hasOperand = true
+	st.commit(t)
+	return true
+}
+
+func (st *statement) acceptOpen(t sqlToken) bool {
+	isCall := st.last.kind == sqlName && st.last.end == t.start && !strings.HasPrefix(st.text[t.start:], "(s)")
+	listsColumns := !st.filtered && (st.object != "" || st.verb.word == "insert" || st.verb.word == "copy")
+	if st.hasOperand && !isCall && !listsColumns && st.last.word != "key" {
+		return false // an aside: "… WHERE id = 5 (took 30 s)"
+	}
+	st.code = st.code || isCall || st.last.word == "values" || st.filtered && st.last.word == "in" ||
+		st.after(t).word == "select" || listsColumns && st.after(t).word == "id"
+	st.depth, st.hasAlias = 1, false
+	st.shaped = st.shaped || st.awaited == "" || st.after(t).word == "select"
+	return true
+}
+
+func (st *statement) acceptOperand(t sqlToken) bool {
+	if isDeterminer(t.word) {
+		return false
+	}
+	if st.hasOperand {
+		return st.acceptAlias(t)
+	}
+	isWord := t.kind == sqlName && letter.spans(t.word)
+	st.wordy = st.wordy || isWord && readsAsProse(t.word)
+	st.code = st.code || st.isCodeOperand(t)
+	st.hasOperand, st.hasAlias = true, false
+	// After "and" or "on", words and numbers may be prose: "… for 5 minutes".
+	if !st.tentative || !isWord && !digit.at(t.word, 0) && st.last.kind == sqlJoiner || st.endsAfter(t) {
+		st.shaped = st.shaped || st.awaited == ""
+		st.commit(t)
+	}
+	return true
+}
+
+// endsAfter reports whether the operand t completes a clause and its line.
+func (st *statement) endsAfter(t sqlToken) bool {
+	switch st.last.word {
+	case "and", "or", "as", "to":
+		return (st.code || st.object != "") && !readsAsProse(t.word) && endsStatement(st.text, t.end)
+	}
+	return false
+}
+
+func (st *statement) isCodeOperand(t sqlToken) bool {
+	switch {
+	case t.kind == sqlMarker:
+		return !oneOf(t.word, 0, "$@") || st.filtered // which may be a price or a mention
+	case t.kind == sqlName: // "u.email" is a column, but a table may be "example.com"
+		return isSnakeCase(t.word) || st.awaited == "from" && dot.at(t.word, 1) && len(t.word) > len("e.g")
+	}
+	return st.last.word == "limit" && digit.spans(t.word) || st.filtered && st.last.word == "like"
+}
+
+func isSnakeCase(name string) bool { return strings.Contains(strings.Trim(name, "_"), "_") }
+
+// acceptAlias takes the second of two operands in a row: an alias, a column's
+// type, a keyword of some dialect, or the first word of the prose that follows.
+func (st *statement) acceptAlias(t sqlToken) bool {
+	if t.kind != sqlName {
+		// PASSWORD '…', DATE '…'
+		isTyped := st.last.kind == sqlName && quote.at(t.word, 0) && (st.tentative || st.filtered)
+		if isTyped {
+			st.code = st.code || st.last.word == "password"
+			st.commit(t)
+		}
+		return isTyped
+	}
+	isProse := len(t.word) > 1 && readsAsProse(t.word)
+	isKeyword := st.capital && st.isInCapitals(t)
+	if isProse || st.hasAlias && !isKeyword && st.last.word != "time" && st.verb.word != "alter" {
+		return false
+	}
+	isShort := len(t.word) <= len("ab")
+	st.wordy = st.wordy || !isShort && st.awaited != ""
+	st.hasAlias = true
+	if (isKeyword || isShort || st.verb.word == "alter") && !st.tentative && endsStatement(st.text, t.end) {
+		st.commit(t)
+	} else {
+		st.tentative = true
+	}
+	return true
+}
+
+func (st *statement) acceptKeyword(t sqlToken) bool {
+	if t.word == st.awaited {
+		if !st.hasOperand && (st.verb.word == "select" || st.verb.word == "update") {
+			return false
+		}
+		st.awaited, st.capital = "", st.capital && st.isInCapitals(t)
+		st.tentative, st.hasOperand = false, false
+		return true
+	}
+	switch t.word {
+	case "where", "having", "set", "values":
+		st.filtered = true
+	case "on":
+		st.filtered = st.filtered || st.code && st.verb.word == "select"
+	case "by":
+		if st.last.word != "order" && st.last.word != "group" && st.last.word != "identified" {
+			return false
+		}
+		st.code = st.code || st.shaped
+	case "cascade", "join", "null":
+		st.code = st.code || st.shaped && (!st.tentative || t.word == "null" || st.hasAlias)
+	case "exists":
+		st.code = st.code || st.last.word == "if" || st.last.word == "not"
+	}
+	isCertain := t.kind != sqlJoiner || st.capital && st.isInCapitals(t) || t.word == "to" && st.verb.word == "grant"
+	if t.kind == sqlSuffix {
+		if st.last.word == "and" || st.last.word == "is" && t.word != "null" { // "… is locked"
+			return false
+		}
+		st.commit(t)
+	}
+	st.wordy = st.wordy || !isCertain && st.awaited != ""
+	st.tentative, st.hasOperand, st.hasAlias = !isCertain, t.kind == sqlSuffix && t.word != "default", false
+	return true
+}
+
+func (st *statement) acceptOperator(t sqlToken) bool {
+	// A column may be named like a keyword: "WHERE at > now()".
+	followsColumn := st.hasOperand || st.last.kind == sqlJoiner && st.filtered
+	switch {
+	case !st.hasOperand && t.kind == sqlStar:
+		st.code, st.hasOperand = true, true
+		st.commit(t)
+		return true
+	case !followsColumn:
+		return t.word == "-" && digit.at(st.text, t.end)
+	}
+	isComparison := strings.Contains(t.word, "=") || st.filtered && oneOf(t.word, 0, "<>~")
+	st.code = st.code || isComparison
+	switch next := st.after(t); {
+	case isComparison, t.word == "::", t.word == "||", strings.HasPrefix(t.word, "->"):
+		st.tentative = false
+	case t.kind == sqlComma: // the sentence may be going on
+		st.tentative = st.awaited == "" && !st.goesOnListing(next)
+	default: // as it may after a dash
+		st.tentative = st.tentative || next.kind == sqlName && !isSnakeCase(next.word) && st.awaited == ""
+	}
+	st.hasOperand, st.hasAlias = false, false
+	return true
+}
+
+// goesOnListing reports whether item, after a comma, is one more of a list.
+func (st *statement) goesOnListing(item sqlToken) bool {
+	return item.kind != sqlName || !letter.spans(item.word) || !readsAsProse(item.word) && endsStatement(st.text, item.end)
+}
