@@ -1,0 +1,75 @@
+package status
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Banner is what an application shows its own users.
+type Banner struct {
+	Visible bool  `json:"visible"`
+	State   State `json:"state"`
+	// Severity is "none", "info", "warning" or "error".
+	Severity          string          `json:"severity"`
+	BadgeText         string          `json:"badgeText"`
+	Title             string          `json:"title"`
+	Message           string          `json:"message"`
+	RetryAfterSeconds *int            `json:"retryAfterSeconds"`
+	Dismissible       bool            `json:"dismissible"`
+	Capabilities      map[string]bool `json:"capabilities"`
+}
+
+// bannerReasons is how many reasons fit in a banner.
+const bannerReasons = 3
+
+// Banner returns the banner for this view.
+func (v *PublicView) Banner() Banner {
+	banner := Banner{
+		Visible:           v.State != Operational,
+		State:             v.State,
+		Title:             strings.TrimSuffix(v.Summary, "."),
+		Message:           v.Summary,
+		RetryAfterSeconds: v.RetryAfterSeconds,
+		Dismissible:       v.State == Degraded,
+		Capabilities:      v.Capabilities,
+	}
+	if reasons := v.leadingReasons(); len(reasons) > 0 {
+		banner.Message = strings.Join(reasons[:min(len(reasons), bannerReasons)], "\n")
+	}
+	switch v.State {
+	case Operational:
+		banner.Severity, banner.BadgeText = "none", "Operational"
+	case Degraded:
+		banner.Severity, banner.BadgeText = "warning", pick(v.WorstImpact().IsOutage(), "Outage", "Degraded")
+	case Paused:
+		banner.Severity, banner.BadgeText = "error", "Paused"
+	case Maintenance:
+		banner.Severity, banner.BadgeText = "info", "Maintenance"
+	}
+	return banner
+}
+
+// leadingReasons returns the distinct reasons of the causes that decide the state.
+func (v *PublicView) leadingReasons() []string {
+	if v.State == Maintenance && v.MaintenanceWindow != nil {
+		return []string{v.MaintenanceWindow.PublicMessage}
+	}
+	var reasons []string
+	add := func(reason string) {
+		if reason != "" && !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
+		}
+	}
+	for _, pause := range v.PausedScopes {
+		if pause.State == v.State {
+			add(pause.PublicReason)
+		}
+	}
+	if v.State == Degraded {
+		for _, id := range slices.Sorted(maps.Keys(v.Components)) {
+			add(v.Components[id].Problem)
+		}
+	}
+	return reasons
+}

@@ -1,0 +1,177 @@
+package status
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/statusportal/portal/domain/fault"
+	"github.com/statusportal/portal/domain/redact"
+)
+
+// MaxWindows is how many windows can be running or announced at once.
+const MaxWindows = 200
+
+// SetMaintenance starts, announces or edits a window.
+//
+// With an ID it edits that window. Without one, a blocking window for now
+// updates the one that is active, and anything else is a new window.
+type SetMaintenance struct {
+	ID     string
+	Reason redact.Text
+	// StartsAt means now if it has passed. If zero, a window keeps its start.
+	StartsAt time.Time
+	// EndsAt is zero for "until cleared".
+	EndsAt time.Time
+	// AffectedScopes and Blocking keep their values if nil. A new window
+	// blocks, and affects everything.
+	AffectedScopes []string
+	Blocking       *bool
+}
+
+func (c SetMaintenance) apply(j *journal) error {
+	target, err := c.target(j)
+	if err != nil {
+		return err
+	}
+	window := Window{ID: j.newWindowID(), Blocking: true, CreatedBy: j.actor, StartsAt: j.now}
+	if target != nil {
+		window = *target
+	}
+	if window, err = c.edit(j, window); err != nil {
+		return err
+	}
+
+	switch {
+	case target == nil && len(j.facts.Windows) >= MaxWindows:
+		return fault.New(fault.Invalid, "At most %d windows can be running or announced. Cancel one first.", MaxWindows)
+	case target == nil:
+		j.facts.Windows = append(j.facts.Windows, window)
+		j.recordWindow(window, pick(window.StartRecorded, "started", "scheduled"))
+	case !target.equal(window):
+		starts := window.StartRecorded && !target.StartRecorded
+		*target = window
+		j.recordWindow(window, pick(starts, "started", "updated"))
+	}
+	return nil
+}
+
+// target returns the window that the change edits, or nil if it makes a new one.
+func (c SetMaintenance) target(j *journal) (*Window, error) {
+	nonBlocking := c.Blocking != nil && !*c.Blocking
+	id := NormalizeID(c.ID)
+	if id == "" {
+		if nonBlocking || c.StartsAt.After(j.now) {
+			return nil, nil
+		}
+		return j.lockingWindow(), nil
+	}
+	window := j.window(id)
+	switch {
+	case window == nil:
+		return nil, fault.Field("id", "must be that of a running or announced window; leave it out to make a new one")
+	case window.Blocking && nonBlocking:
+		return nil, fault.Field("blocking", "cannot be turned off for a blocking window; clear it and announce a new one")
+	}
+	return window, nil
+}
+
+func (c SetMaintenance) edit(j *journal, window Window) (Window, error) {
+	window.Reason = c.Reason
+	if c.Blocking != nil {
+		window.Blocking = *c.Blocking
+	}
+	if c.AffectedScopes != nil {
+		scopes, err := j.catalog.checkScopes("affectedScopes", c.AffectedScopes)
+		if err != nil {
+			return Window{}, err
+		}
+		window.AffectedScopes = scopes
+	}
+
+	if c.StartsAt.After(j.now) {
+		window.StartsAt, window.StartRecorded = c.StartsAt, false
+	} else if !c.StartsAt.IsZero() && !window.StartRecorded {
+		window.StartsAt = j.now
+	}
+	window.StartRecorded = window.started(j.now)
+
+	if err := checkEnd("estimatedEndAt", c.EndsAt, j.now); err != nil {
+		return Window{}, err
+	}
+	if reached(c.EndsAt, window.StartsAt) {
+		return Window{}, fault.Field("estimatedEndAt", "must be after the start, %s", window.StartsAt.Format(time.RFC3339))
+	}
+	if NormalizeID(c.ID) != "" {
+		// Whoever names a window means to move it, whatever others asked for.
+		window.Term = nil
+	}
+	window.Term = window.Term.with(j.actor.ID, c.EndsAt)
+	return window, nil
+}
+
+// ClearMaintenance ends or cancels the window with this ID. With none, it ends
+// those that are running and keeps those that are announced.
+type ClearMaintenance struct {
+	ID   string
+	Note redact.Text
+}
+
+func (c ClearMaintenance) apply(j *journal) error {
+	id := NormalizeID(c.ID)
+	chosen := func(w Window) bool { return w.ID == id || (id == "" && w.StartRecorded) }
+	for {
+		window, ok := take(&j.facts.Windows, chosen)
+		if !ok {
+			return nil
+		}
+		headline := window.kind() + pick(window.StartRecorded, " ended", " cancelled")
+		j.record(Entry{Trigger: MaintenanceCleared, Headline: headline, Note: c.Note})
+	}
+}
+
+func (j *journal) window(id string) *Window {
+	return lookUp(j.facts.Windows, func(w Window) bool { return w.ID == id })
+}
+
+// lockingWindow returns the running blocking window that ends last, or nil.
+func (j *journal) lockingWindow() *Window {
+	var last *Window
+	for i, window := range j.facts.Windows {
+		if window.Blocking && window.StartRecorded && (last == nil || endsBefore(last.Term.End(), window.Term.End())) {
+			last = &j.facts.Windows[i]
+		}
+	}
+	return last
+}
+
+// newWindowID never repeats, as a revision is never reused and adds one window at most.
+func (j *journal) newWindowID() string { return "mw-" + strconv.FormatInt(j.facts.Revision+1, 10) }
+
+func (j *journal) recordWindow(window Window, verb string) {
+	trigger := pick(window.StartRecorded, MaintenanceEnabled, MaintenanceScheduled)
+	j.record(Entry{Trigger: trigger, Headline: window.kind() + " " + verb, Reason: window.Reason})
+}
+
+func (w Window) kind() string { return pick(w.Blocking, "Maintenance", "Non-blocking maintenance") }
+
+func (w Window) equal(other Window) bool {
+	return w.Reason == other.Reason && w.Blocking == other.Blocking && w.StartsAt.Equal(other.StartsAt) &&
+		w.Term.equal(other.Term) && slices.Equal(w.AffectedScopes, other.AffectedScopes)
+}
+
+// compareWindows orders windows by their start.
+func compareWindows(a, b Window) int {
+	if order := a.StartsAt.Compare(b.StartsAt); order != 0 {
+		return order
+	}
+	return strings.Compare(a.ID, b.ID)
+}
+
+func pick[T any](condition bool, ifTrue, ifFalse T) T {
+	if condition {
+		return ifTrue
+	}
+	return ifFalse
+}

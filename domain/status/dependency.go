@@ -1,0 +1,61 @@
+package status
+
+import "time"
+
+// A DependencyState is what the last checks of a dependency found.
+type DependencyState string
+
+// The states of a dependency.
+const (
+	Healthy       DependencyState = "healthy"
+	Slow          DependencyState = "degraded"
+	Unavailable   DependencyState = "unavailable"
+	Misconfigured DependencyState = "misconfigured"
+	Disabled      DependencyState = "disabled"
+)
+
+// A Criticality says whether a component can work without a dependency.
+type Criticality string
+
+// The criticalities.
+const (
+	Critical Criticality = "critical"
+	Optional Criticality = "optional"
+)
+
+// A Diagnostic is what operators know of a dependency. It is never public.
+type Diagnostic struct {
+	ID          string          `json:"id"`
+	State       DependencyState `json:"state"`
+	Criticality Criticality     `json:"criticality"`
+	LatencyMs   float64         `json:"latencyMs"`
+	CheckedAt   *time.Time      `json:"checkedAt"`
+	// SanitizedTarget has no user info, query or fragment.
+	SanitizedTarget string      `json:"sanitizedTarget"`
+	ConfigKeys      []ConfigKey `json:"configKeys"`
+	// Error has been redacted.
+	Error       *string `json:"error"`
+	Remediation string  `json:"remediation"`
+}
+
+// A ConfigKey says whether a variable is set, and never to what.
+type ConfigKey struct {
+	Key        string `json:"key"`
+	Configured bool   `json:"configured"`
+}
+
+// OverallHealth sums diagnostics up: [Unavailable] while a critical dependency
+// is down or misconfigured, [Slow] while anything else is amiss, else [Healthy].
+func OverallHealth(diagnostics []Diagnostic) DependencyState {
+	overall := Healthy
+	for _, diagnostic := range diagnostics {
+		switch {
+		case diagnostic.State == Healthy || diagnostic.State == Disabled:
+		case diagnostic.State != Slow && diagnostic.Criticality == Critical:
+			return Unavailable
+		default:
+			overall = Slow
+		}
+	}
+	return overall
+}

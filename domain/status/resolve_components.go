@@ -1,0 +1,80 @@
+package status
+
+import (
+	"cmp"
+	"time"
+)
+
+// A problem is a cause of [Degraded] that locks nothing.
+type problem struct {
+	// component is empty when the problem shows on none.
+	component  string
+	impact     Impact
+	message    string
+	recoveryAt time.Time
+}
+
+// findProblems lists operators' words first, as they say more than the portal's.
+func findProblems(catalog *Catalog, facts Facts, now time.Time) []problem {
+	var problems []problem
+	for _, declared := range facts.Degradations {
+		if _, known := catalog.Component(declared.Component); !known {
+			continue
+		}
+		found := problem{component: declared.Component, impact: declared.Impact}
+		found.message = declared.Reason.Or(neutralProblem(declared.Impact))
+		if declared.EstimatedRecoveryAt.After(now) {
+			found.recoveryAt = declared.EstimatedRecoveryAt
+		}
+		problems = append(problems, found)
+	}
+	if facts.Stale {
+		problems = append(problems,
+			problem{component: catalog.StoreComponent, impact: MajorOutage, message: neutralProblem(MajorOutage)})
+	}
+	return problems
+}
+
+func resolveComponents(catalog *Catalog, facts Facts, view *PublicView, problems []problem) map[string]ComponentView {
+	worst := make(map[string]problem, len(problems))
+	for _, found := range problems {
+		if first, ok := worst[found.component]; ok {
+			first.impact = worse(first.impact, found.impact)
+			found = first
+		}
+		worst[found.component] = found
+	}
+
+	components := make(map[string]ComponentView, len(catalog.Components))
+	for _, component := range catalog.Components {
+		shown := ComponentView{
+			ID: component.ID, Label: component.Label, State: Operational, Impact: NoImpact, Message: neutralOperational,
+			UpdatedAt: cmp.Or(facts.ComponentChanges[component.ID], facts.ChangedAt),
+		}
+		if found, ok := worst[component.ID]; ok {
+			shown.State, shown.Message = Degraded, found.message
+			shown.Impact, shown.Problem, shown.EstimatedRecoveryAt = found.impact, found.message, found.recoveryAt
+		}
+		if state, message := view.lockOn(component); state != Operational {
+			shown.State, shown.Message = state, message
+		}
+		components[component.ID] = shown
+	}
+	return components
+}
+
+// lockOn returns the highest lock that a component shows, with its message.
+// A lock that shows on many gets a short one, or each would repeat its reason.
+func (v *PublicView) lockOn(component Component) (State, string) {
+	for _, window := range v.MaintenanceWindows {
+		if window.Locks() && (window.Affects(component) || component.ID == WorkersComponent) {
+			return Maintenance, excerpt(window.PublicMessage)
+		}
+	}
+	for _, scope := range []string{component.Scope, AllScope} {
+		if pause, ok := v.Pause(scope); ok {
+			return Paused, excerpt(pause.PublicReason)
+		}
+	}
+	return Operational, ""
+}
