@@ -5,8 +5,6 @@ import (
 	"strings"
 )
 
-const maxPortLen = len("65535")
-
 func isInternalAddress(s string) bool {
 	addr, err := netip.ParseAddr(s)
 	if err != nil {
@@ -15,17 +13,6 @@ func isInternalAddress(s string) bool {
 	addr = addr.Unmap()
 	carrierGrade := netip.PrefixFrom(netip.AddrFrom4([4]byte{100, 64}), 10)
 	return addr.IsPrivate() || addr.IsLoopback() || addr.IsLinkLocalUnicast() || carrierGrade.Contains(addr)
-}
-
-// portEnd returns the end of the ":port" at i, or i if there is none.
-func portEnd(text string, i int) int {
-	if !colon.at(text, i) {
-		return i
-	}
-	if size := digit.skip(ahead(text, i+1, maxPortLen+1), 0); 0 < size && size <= maxPortLen {
-		return i + 1 + size
-	}
-	return i
 }
 
 func (s *scan) findIPv4() {
@@ -37,18 +24,17 @@ func (s *scan) findIPv4() {
 		}
 		// An ellipsis may join addresses, and a full stop end them.
 		for piece := range strings.SplitSeq(s.text[start:end], "..") {
-			from := start + dot.skip(piece, 0)
-			to := dot.skipBack(s.text, start+len(piece))
+			from, to := start+dot.skip(piece, 0), start+dot.skipBack(piece, len(piece))
 			start += len(piece) + len("..")
 			if to-from < minLen || !isInternalAddress(trimDottedPort(s.text[from:to])) {
 				continue
 			}
-			hasPort := portEnd(s.text, to) > to
+			hasPort := portEnd(s.text, to, ":") > to
 			if !hasPort && (s.isVersion(from) || from-versionEnd <= maxRangeGap && strings.HasPrefix(s.text[from:], "10.")) {
 				versionEnd = to // the next may be one too: "version 10.2.3.4 to 10.2.3.5"
 				continue
 			}
-			s.mark(from, portEnd(s.text, to), hideHost)
+			s.hideHost(from, to)
 		}
 	}
 }
@@ -72,7 +58,7 @@ func (s *scan) isVersion(start int) bool {
 		return true
 	}
 	switch s.wordBefore(start, blank|colon|equals|quote) {
-	case "build", "firmware", "release", "sdk", "ver", "versie", "version", "versione", "versions", "versión",
+	case "build", "firmware", "ios", "macos", "release", "sdk", "ver", "versie", "version", "versione", "versions", "versión",
 		"versão", "wersja", "версия", "версии":
 		return true
 	}
@@ -104,8 +90,11 @@ func (s *scan) findIPv6() {
 
 // hideIPv6 hides the candidate from start to end if it is an internal address.
 func (s *scan) hideIPv6(start, end int) {
-	if !hasAnyPrefix(s.lower[start:end], "fc", "fd", "fe", "::", "0:", "0000:") || wordChar.at(s.text, end) && !(colon|dot).at(s.text, end-1) {
+	if !hasAnyPrefix(s.lower[start:end], "fc", "fd", "fe", "::", "0:", "0000:") {
 		return
+	}
+	if wordChar.at(s.text, end) && !(colon|dot).at(s.text, end-1) {
+		return // the start of a longer word
 	}
 	end = dot.skipBack(s.text, end)
 	if colon.at(s.text, end-1) && !colon.at(s.text, end-2) {
@@ -126,5 +115,5 @@ func (s *scan) hideIPv6(start, end int) {
 	if byteAt(s.text, start-1) == '[' && byteAt(s.text, end) == ']' {
 		start, end = start-1, end+1
 	}
-	s.mark(start, portEnd(s.text, end), hideHost)
+	s.hideHost(start, end)
 }

@@ -54,8 +54,10 @@ func (s *scan) hideAssigned(a assignment) int {
 	switch {
 	case level == notSecret, !a.code && s.isPartOfAddress(a):
 		return start
-	case level == maybeSecret && !a.code && startsWithCJK(s.text[start:]):
+	case !a.code && level == maybeSecret && startsWithCJK(s.text[start:]):
 		return start // a sentence, which may hold further names without a space
+	case !a.code && name != "dsn" && letter.spans(name) && hasAnyPrefix(s.text[start:], "https://", "http://"):
+		return start // "Reset your password: https://…", whose secrets are found as any URL's are
 	case endsLine(s.text, start), oneOf(s.text, start, "|>") && endsLine(s.text, (hyphen|plus).skip(s.text, start+1)):
 		return s.hideBlock(a, start)
 	case strings.HasSuffix(name, "cookie"):
@@ -71,7 +73,7 @@ func (s *scan) hideAssigned(a assignment) int {
 		}
 		v.end = s.passphraseEnd(v)
 	}
-	s.mark(v.start, v.end, hideSecret)
+	s.mark(v.start, v.end, asSecret)
 	return max(v.end, v.next)
 }
 
@@ -82,12 +84,22 @@ func (s *scan) secrecyOfAssignment(a assignment) secrecy {
 	switch {
 	case isBindParameter, isSecretVariable(name), slices.Contains(s.known.VariableNames, name):
 		return surelySecret
+	case name == "value" && s.followsSecretName(a):
+		return surelySecret
 	case len(name) <= len("passe") && endsInForeignPassword(s.lower[:a.nameEnd]):
 		return maybeSecret
 	case !a.code && isErrorCode(name):
 		return notSecret
 	}
 	return secrecyOf(name)
+}
+
+// followsSecretName reports the second half of a pair as Kubernetes and ECS
+// write them: "name: DB_PASSWORD, value: …".
+func (s *scan) followsSecretName(a assignment) bool {
+	end := (space | quote | symbol).skipBack(s.text, a.nameStart)
+	name := s.text[wordChar.skipBack(s.text, end):end]
+	return isConstantName(name) && (isSecretVariable(name) || secrecyOf(name) != notSecret)
 }
 
 // isPartOfAddress reports a colon after a host or a path, as in "auth:8080" or
@@ -109,7 +121,7 @@ func (s *scan) hideParameter(a assignment) int {
 	}
 	if quote.at(s.text, start) {
 		v := readValue(s.text, start)
-		s.mark(v.start, v.end, hideSecret)
+		s.mark(v.start, v.end, asSecret)
 		return v.next
 	}
 	end := start
@@ -119,7 +131,7 @@ func (s *scan) hideParameter(a assignment) int {
 	end = trimPunctuation(s.text, start, end)
 	// "code" also carries error codes and vouchers, which are short or in capitals.
 	if name != "code" || end-start >= minAuthCodeLen && classesIn(s.text[start:end]).has(lower) {
-		s.mark(start, end, hideSecret)
+		s.mark(start, end, asSecret)
 	}
 	return end
 }
@@ -137,7 +149,7 @@ func (s *scan) hideBlock(a assignment, indicator int) int {
 		if field := s.text[v.start:v.end]; !endsLine(s.text, v.next) || isPlainWord(field) || strings.Contains(field, "://") {
 			return first
 		}
-		s.mark(v.start, v.end, hideSecret)
+		s.mark(v.start, v.end, asSecret)
 		return v.next
 	}
 	indent := a.nameStart - blank.skipBack(s.text, a.nameStart)
@@ -145,6 +157,6 @@ func (s *scan) hideBlock(a assignment, indicator int) int {
 	for at := start; at < len(s.text) && at-blank.skipBack(s.text, at) > indent; at = space.skip(s.text, end) {
 		end = lineEnd(s.text, at)
 	}
-	s.mark(start, end, hideSecret)
+	s.mark(start, end, asSecret)
 	return end
 }

@@ -8,7 +8,7 @@ func (s *scan) hideJDBC(start, prefixEnd int) int {
 		return prefixEnd
 	}
 	end := s.urlEnd(start, prefixEnd)
-	s.mark(start, end, hideSecret)
+	s.mark(start, end, asSecret)
 	return end
 }
 
@@ -34,7 +34,7 @@ func (s *scan) findBareCredentials() {
 		}
 		if user, ok := bareCredentialsStart(field); ok {
 			resume = s.urlEnd(start+user, start+strings.LastIndexByte(field, '@'))
-			s.mark(start+user, resume, hideSecret)
+			s.mark(start+user, resume, asSecret)
 		}
 	}
 }
@@ -126,7 +126,7 @@ func (s *scan) findConnectionSettings() {
 		}
 		var seen setting
 		if seen, resume = s.readSettings(start); seen.isConnection() {
-			s.mark(start, resume, hideSecret)
+			s.mark(start, resume, asSecret)
 		}
 	}
 }

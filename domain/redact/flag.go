@@ -6,12 +6,12 @@ import "strings"
 func (s *scan) findFlags() {
 	resume := 0
 	for start := range occurrences(s.text, "-") {
-		if start < resume || start > 0 && !(space|quote).at(s.text, start-1) {
+		if start < resume || tokenChar.at(s.text, start-1) {
 			continue
 		}
 		resume = tokenChar.skip(s.text, start)
 		if v, ok := s.secretArgument(start, resume); ok {
-			s.mark(v.start, v.end, hideSecret)
+			s.mark(v.start, v.end, asSecret)
 			resume = v.next
 		}
 	}

@@ -18,7 +18,7 @@ func (s *scan) hideCookies(start int) int {
 		}
 		start, end = v.start, v.end
 	}
-	s.mark(start, end, hideSecret)
+	s.mark(start, end, asSecret)
 	return end
 }
 
@@ -41,6 +41,6 @@ func (s *scan) hideAuthorization(schemeStart, schemeEnd int) int {
 	case strings.Contains(strings.TrimRight(word, "="), "="): // a list of parameters
 		v.end = lineEnd(s.text, v.end)
 	}
-	s.mark(v.start, v.end, hideSecret)
+	s.mark(v.start, v.end, asSecret)
 	return max(v.end, v.next)
 }

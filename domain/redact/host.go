@@ -2,6 +2,8 @@ package redact
 
 import "strings"
 
+const maxPortLen = len("65535")
+
 // findHostNames hides internal names, and the chat webhooks that a name gives away.
 func (s *scan) findHostNames() {
 	resume := 0
@@ -9,11 +11,14 @@ func (s *scan) findHostNames() {
 		if end-start < len("a.lan") || start < resume {
 			continue
 		}
-		if isWrittenBreak(s.text, start-1) {
+		if isWrittenSpace(s.text, start-1) {
 			start++
 		}
 		if slash.at(s.text, end) && isWebhook(s.lower[start:end], s.lower[end:]) {
 			resume = s.hideWebhook(start)
+			continue
+		}
+		if run := s.lower[start:end]; !strings.Contains(run, ".") && !hasAnyPrefix(strings.TrimLeft(run, "_-"), "localhost", "ip-") {
 			continue
 		}
 		// An ellipsis is no part of a name.
@@ -29,10 +34,10 @@ func (s *scan) inspectHostName(start, end int) {
 	if strings.HasPrefix(s.lower[start:end], ".env.") { // a file: .env.local
 		return
 	}
-	start, end = (^alnum).skip(s.text[:end], start), (^alnum).skipBack(s.text, end)
-	if start >= end {
+	if start = (^alnum).skip(s.text[:end], start); start == end {
 		return
 	}
+	end = (^alnum).skipBack(s.text, end)
 	name := s.lower[start:end]
 	if !s.isInternalName(name) {
 		// A word may hang on to the name: "localhost-only", "db.internal.Retrying".
@@ -50,7 +55,7 @@ func (s *scan) inspectHostName(start, end int) {
 			return
 		}
 	}
-	s.mark(start, portEnd(s.text, start+len(name)), hideHost)
+	s.hideHost(start, start+len(name))
 }
 
 func (s *scan) isInternalName(name string) bool {
@@ -70,4 +75,30 @@ func (s *scan) isInternalName(name string) bool {
 		return isInternalAddress(strings.ReplaceAll(address, "-", "."))
 	}
 	return name == "localhost" || strings.HasSuffix(name, ".home.arpa")
+}
+
+// hideHost hides a host with its port, which may also be spelled out, as psql
+// and ssh do: `"10.0.0.1", port 5432`.
+func (s *scan) hideHost(start, end int) {
+	enclosure := 0
+	if oneOf(s.text, start-1, `"'(`) && oneOf(s.text, end, `"')`) {
+		enclosure = 1
+	}
+	for _, separator := range [...]string{", port ", " port ", ", port="} {
+		if to := portEnd(s.text, end+enclosure, separator); to > end+enclosure {
+			s.mark(start-enclosure, to, asHost)
+			return
+		}
+	}
+	s.mark(start, portEnd(s.text, end, ":"), asHost)
+}
+
+// portEnd returns the end of the separator and port at i, or i if there is none.
+func portEnd(text string, i int, separator string) int {
+	if port, ok := strings.CutPrefix(text[i:], separator); ok {
+		if size := digit.skip(ahead(port, 0, maxPortLen+1), 0); 0 < size && size <= maxPortLen {
+			return i + len(separator) + size
+		}
+	}
+	return i
 }

@@ -14,7 +14,7 @@ func (s *scan) findKeywords() {
 		if start < resume {
 			continue
 		}
-		if byteAt(s.text, start-1) == '\\' && oneOf(s.text, start, "nt") { // a line break written out
+		if isWrittenSpace(s.text, start-1) {
 			start++
 		}
 		switch word := s.lower[start:end]; word {
@@ -22,18 +22,14 @@ func (s *scan) findKeywords() {
 			resume = s.hideAfter(end, isBearerCredential)
 		case "basic":
 			resume = s.hideAfter(end, isBasicCredential)
-		case "is", "was":
-			if s.wordBefore(start, blank) == "password" {
-				resume = s.hideAfter(end, isSpokenPassword)
-			}
+		case "password":
+			resume = s.hideSpokenPassword(end)
 		case "jdbc":
 			resume = s.hideJDBC(start, end)
 		case "javascript", "vbscript":
 			resume = s.dropScriptURL(start, end)
 		default:
-			if isSQLVerb(word) {
-				resume = s.hideSQL(start, end)
-			} else if equals.at(s.text, end) && isEventHandler(word) {
+			if equals.at(s.text, end) && isEventHandler(word) {
 				resume = s.dropEventHandler(start, end)
 			}
 		}
@@ -53,12 +49,12 @@ func (s *scan) hideAfter(keywordEnd int, isSecret func(string) bool) int {
 	if !isSecret(s.text[v.start:v.end]) {
 		return keywordEnd
 	}
-	s.mark(v.start, v.end, hideSecret)
+	s.mark(v.start, v.end, asSecret)
 	return v.next
 }
 
 func isBearerCredential(field string) bool {
-	if len(field) < minKnownLen || !alnum.at(field, 0) {
+	if len(field) < minKnownLen || !alnum.at(field, 0) || strings.Contains(field, "(") {
 		return false
 	}
 	field = strings.TrimRight(field, "!?")
@@ -70,6 +66,21 @@ func isBasicCredential(field string) bool {
 	pair := string(decoded)
 	return err == nil && strings.Contains(pair, ":") && !isCapitalised(field) && !lower.spans(field) &&
 		utf8.ValidString(pair) && !strings.ContainsFunc(strings.TrimSpace(pair), unicode.IsControl)
+}
+
+// hideSpokenPassword hides the field after "password is", "password for db:"
+// or "password (prod):".
+func (s *scan) hideSpokenPassword(wordEnd int) int {
+	const maxAsideLen = 40
+	rest := ahead(s.lower, wordEnd, maxAsideLen)
+	lead, _, hasColon := strings.Cut(rest, ": ")
+	switch {
+	case hasColon && hasAnyPrefix(rest, " for ", " (", " is:", " was:") && !classesIn(lead).has(newline):
+		return s.hideAfter(wordEnd+len(lead)+len(":"), isSpokenPassword)
+	case hasAnyPrefix(rest, " is ", " was "):
+		return s.hideAfter(letter.skip(s.text, wordEnd+len(" ")), isSpokenPassword)
+	}
+	return wordEnd
 }
 
 // isSpokenPassword tells "the password is hunter2" from "is 12 characters long".
@@ -90,9 +101,11 @@ func (s *scan) dropScriptURL(start, schemeEnd int) int {
 
 // dropEventHandler drops a handler that has lost its tag.
 func (s *scan) dropEventHandler(start, nameEnd int) int {
-	end := codeEnd(s.text, nameEnd)
+	var end int
 	if quote.at(s.text, nameEnd+1) {
 		end = readValue(s.text, nameEnd+1).next
+	} else {
+		end = codeEnd(s.text, nameEnd)
 	}
 	if strings.Contains(s.text[nameEnd:end], "(") {
 		s.mark(start, end, drop)

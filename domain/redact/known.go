@@ -57,7 +57,8 @@ func (k Known) searchable() Known {
 // appendSearchable leaves out what is empty or part of a placeholder, which
 // would be found again in its own replacement.
 func appendSearchable(list []string, entry string) []string {
-	if strings.Contains(secretPlaceholder+" [redacted] "+hostPlaceholder, entry) {
+	placeholders := secretPlaceholder + " [redacted] " + hostPlaceholder
+	if strings.Contains(placeholders, entry) {
 		return list
 	}
 	return append(list, entry)
@@ -94,7 +95,7 @@ func (s *scan) findKnown() {
 func (s *scan) hideEach(text, value string, neighbours class) {
 	for start := range occurrences(text, value) {
 		if end := start + len(value); !neighbours.at(text, start-1) && !neighbours.at(text, end) {
-			s.mark(start, end, hideSecret)
+			s.mark(start, end, asSecret)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"html"
 	"strings"
 	"sync"
 
@@ -15,11 +14,19 @@ var textOnly = sync.OnceValue(func() *bluemonday.Policy {
 		"frame", "frameset", "iframe", "noembed", "noframes", "noscript", "nostyle", "object", "title")
 })
 
-// stripMarkup removes the HTML from text, whose entities are already decoded.
+// The bytes that HTML escapes pass through bluemonday as control characters,
+// which the text no longer has. That is much faster than entities both ways.
+var (
+	toStandIns   = strings.NewReplacer("<", "\x01", ">", "\x02", "&", "\x03", `"`, "\x04", "'", "\x05", "\r", "\x06")
+	fromStandIns = strings.NewReplacer("\x01", "<", "\x02", ">", "\x03", "&", "\x04", `"`, "\x05", "'", "\x06", "\r")
+)
+
+// stripMarkup removes the HTML from text that has no entities or control
+// characters left.
 //
 // bluemonday takes every "<" before a letter for a tag and joins the text of
 // neighbouring blocks. So the text is first rewritten as the HTML that its
-// author meant: real tags as they are, blocks apart, all else escaped.
+// author meant: real tags as they are, blocks apart, all else inert.
 func stripMarkup(text string) string {
 	if !strings.Contains(text, "<") {
 		return text
@@ -34,7 +41,7 @@ func stripMarkup(text string) string {
 		return text
 	}
 	d.copyText(len(text))
-	return html.UnescapeString(textOnly().Sanitize(d.html.String()))
+	return fromStandIns.Replace(textOnly().Sanitize(d.html.String()))
 }
 
 // A document is text on its way to becoming well-formed HTML.
@@ -53,7 +60,8 @@ type document struct {
 func (d *document) readMarkup(start int) {
 	if end := d.declarationEnd(start); end > start {
 		d.copyText(start)
-		d.copyMarkup(end)
+		d.html.WriteString(d.text[start:end])
+		d.copied = end
 		return
 	}
 	t, ok := parseTag(d.text, start)
@@ -62,10 +70,7 @@ func (d *document) readMarkup(start int) {
 	}
 	startsField := !t.known && !t.closing && d.closed && d.copied == start // XML: </Code><Message>
 	d.copyText(start)
-	d.copyMarkup(t.end)
-	if !t.complete {
-		d.html.WriteByte('>')
-	}
+	d.copyTag(&t)
 	separator := separatorOf(t.name)
 	if separator == "" && startsField {
 		separator = " "
@@ -106,7 +111,7 @@ func (d *document) isMarkup(t *tag) bool {
 		return d.isClosedLater(t)
 	case t.closing, t.empty, t.valued:
 		return true
-	case t.name == "script", t.name == "style":
+	case t.hasCodeBody():
 		// A mere mention, "we now block <script> tags", has no body to drop.
 		return d.isClosedLater(t) || !endsWord(d.text, t.end)
 	}
@@ -144,9 +149,15 @@ func (d *document) hideContent() {
 	d.writeText(secretPlaceholder)
 }
 
-func (d *document) copyMarkup(end int) {
-	d.html.WriteString(d.text[d.copied:end])
-	d.copied = end
+// copyTag leaves out a tag that has neither attributes nor a body to drop:
+// there is nothing in it to sanitise, and each token costs bluemonday dearly.
+func (d *document) copyTag(t *tag) {
+	if t.valued || t.hasCodeBody() {
+		// Without any slash, as "<script/>" opens a body all the same.
+		d.html.WriteString(strings.TrimRight(d.text[t.start:t.end], "/>"))
+		d.html.WriteByte('>')
+	}
+	d.copied = t.end
 }
 
 func (d *document) copyText(end int) {
@@ -162,18 +173,7 @@ func (d *document) writeText(text string) {
 		d.html.WriteString(d.separator)
 	}
 	d.lastText, d.separator = text, ""
-	for i := range len(text) {
-		switch text[i] {
-		case '<':
-			d.html.WriteString("&lt;")
-		case '&':
-			d.html.WriteString("&amp;")
-		case '\r':
-			d.html.WriteString("&#13;") // which a parser would otherwise normalise
-		default:
-			d.html.WriteByte(text[i])
-		}
-	}
+	d.html.WriteString(toStandIns.Replace(text))
 }
 
 func (d *document) needsSeparator(next string) bool {
@@ -187,7 +187,7 @@ func (d *document) needsSeparator(next string) bool {
 // areHalvesOfToken reports whether a line break fell inside a key, rather than
 // between a key and a word.
 func areHalvesOfToken(left, right string) bool {
-	if left == "" || right == "" || !isSecretToken(left+right) {
+	if left == "" || right == "" || len(left)+len(right) < minPrefixedLen || !isSecretToken(left+right) {
 		return false
 	}
 	isWhole := func(token, neighbour string) bool {

@@ -16,6 +16,9 @@ const (
 // last word, so "token_count" and "password_reset" are not secret.
 func secrecyOf(name string) secrecy {
 	const maxNameLen = 48
+	if len(name) < len("pw") {
+		return notSecret
+	}
 	name = behind(name, len(name), maxNameLen)
 	for {
 		end := (^letter).skipBack(name, len(name))
@@ -39,9 +42,6 @@ func secrecyOf(name string) secrecy {
 }
 
 func secrecyOfWord(word string) secrecy {
-	if len(word) < len("pw") {
-		return notSecret
-	}
 	switch word {
 	case "auth", "authorization", "cookie", "credential", "credentials", "creds", "key", "otp", "pass", "pin",
 		"secret", "secrets", "token",
@@ -72,7 +72,10 @@ func isQualifier(word string) bool {
 // endsInForeignPassword knows the word for a password where it is not one
 // ASCII word.
 func endsInForeignPassword(lowered string) bool {
-	return hasAnySuffix(lowered, "mot de passe", "contraseña", "hasło", "şifre", "Şifre", "пароль", "Пароль",
+	if !classesIn(behind(lowered, len(lowered), len("şifre"))).has(nonASCII) {
+		return strings.HasSuffix(lowered, "mot de passe")
+	}
+	return hasAnySuffix(lowered, "contraseña", "hasło", "şifre", "Şifre", "пароль", "Пароль",
 		"токен", "Токен", "密码", "密碼", "密钥", "パスワード", "비밀번호")
 }
 

@@ -25,7 +25,7 @@ func (s *scan) hideCard(start, end int) int {
 	separator, grouped := byteAt(s.text, end), end-start == len("0000")
 	for len(digits) <= maxDigits {
 		if isCardNumber(digits) && !letter.at(s.text, end) {
-			s.mark(start, end, hideSecret)
+			s.mark(start, end, asSecret)
 			return end
 		}
 		if !grouped || byteAt(s.text, end) != separator || !oneOf(s.text, end, " -.") {
@@ -96,7 +96,7 @@ func (s *scan) hideIBAN(start int) int {
 	if remainder != 1 || alnum.at(s.text, end) {
 		return start
 	}
-	s.mark(start, end, hideSecret)
+	s.mark(start, end, asSecret)
 	return end
 }
 

@@ -11,12 +11,12 @@ const (
 func (s *scan) findPrivateKeys() {
 	for start := range occurrences(s.text, pemBegin) {
 		if body, ok := privateKeyMarkerEnd(s.text, start+len(pemBegin)); ok {
-			s.mark(start, keyEnd(s.text, body), hideSecret)
+			s.mark(start, keyEnd(s.text, body), asSecret)
 		}
 	}
 	for start := range occurrences(s.text, pemEnd) {
 		if end, ok := privateKeyMarkerEnd(s.text, start+len(pemEnd)); ok {
-			s.mark(keyBodyStart(s.text, start), end, hideSecret)
+			s.mark(keyBodyStart(s.text, start), end, asSecret)
 		}
 	}
 }
@@ -85,9 +85,4 @@ func keyBodyStart(text string, marker int) int {
 // isKeyLine tells a line of base64, or a stump of one, from the next word.
 func isKeyLine(s string) bool {
 	return len(s) >= minTokenLen || s != "" && !lower.spans(s) && !isCapitalised(s) && !digit.spans(s)
-}
-
-// isWrittenBreak reports a line break as JSON writes it.
-func isWrittenBreak(text string, i int) bool {
-	return byteAt(text, i) == '\\' && oneOf(text, i+1, "nr")
 }

@@ -15,8 +15,8 @@ type fate uint8
 
 const (
 	keep fate = iota
-	hideHost
-	hideSecret
+	asHost
+	asSecret
 	drop
 )
 
@@ -40,7 +40,7 @@ func replaceMarked(text string, fates []fate) (replaced string, dropped bool) {
 			hidden = keep
 		case drop:
 			dropped = true
-		case hideHost, hideSecret:
+		case asHost, asSecret:
 			hidden = max(hidden, fates[start])
 		}
 	}
@@ -50,9 +50,9 @@ func replaceMarked(text string, fates []fate) (replaced string, dropped bool) {
 
 func (f fate) placeholder() string {
 	switch f {
-	case hideHost:
+	case asHost:
 		return hostPlaceholder
-	case hideSecret:
+	case asSecret:
 		return secretPlaceholder
 	default:
 		return ""

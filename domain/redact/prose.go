@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -55,7 +54,7 @@ func isOrdinaryWord(word string) bool {
 	case "a", "about", "after", "again", "all", "also", "and", "any", "are", "as", "at", "back", "be", "because",
 		"been", "before", "below", "both", "but", "by", "can", "cannot", "could", "did", "do", "does", "don",
 		"during", "each", "every", "few", "for", "from", "had", "has", "have", "here", "how", "i", "if", "in", "is",
-		"it", "just", "many", "may", "more", "most", "must", "no", "none", "not", "now", "of", "off", "on", "once",
+		"it", "just", "many", "may", "more", "most", "must", "never", "no", "none", "not", "now", "of", "off", "on", "once",
 		"one", "or", "out", "please", "should", "since", "so", "some", "still", "then", "there", "they", "to", "too",
 		"until", "up", "us", "was", "we", "were", "what", "when", "which", "while", "who", "will", "with", "would",
 		"yes", "you":
@@ -78,12 +77,4 @@ func isOrdinaryWord(word string) bool {
 		return true
 	}
 	return isDeterminer(word)
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
-}
-
-func hasAnySuffix(s string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
 }

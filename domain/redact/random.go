@@ -83,7 +83,12 @@ var commonPairs = func() (bits [26]uint32) {
 // isBase64Like reports whether s, separators and all, is one random string.
 // Paths and slugs have shorter pieces, and each piece keeps to one case.
 func isBase64Like(s string) bool {
-	const minMeanPieceLen, minCaseChanges = 4, 2
+	const minMeanPieceLen, minCaseChanges, minIDLen = 4, 2, 10
+	for start, end := range alnum.runs(s) {
+		if end-start >= minIDLen && skipHex(s, start) == end {
+			return false // a name with a UUID or a commit id in it
+		}
+	}
 	separators, caseChanges := 0, 0
 	for i := range len(s) {
 		if !alnum.at(s, i) {

@@ -5,9 +5,12 @@ import (
 	"strings"
 )
 
-// maxRounds keeps the time linear. Real text settles in two to five rounds;
-// only layer upon layer of encoding needs more.
-const maxRounds = 10
+// The limits on rounds keep the time linear. Real text settles in two to five;
+// only layer upon layer of encoding, or of tags within tags, needs more.
+const (
+	maxRounds       = 8
+	maxMarkupRounds = 2
+)
 
 // A Redactor removes what may never be published. It is safe for concurrent use.
 type Redactor struct {
@@ -46,31 +49,30 @@ func (r *Redactor) Preview(raw string) Preview {
 	return Preview{Text: Text{redacted: text}, Parts: slices.Collect(parts(text)), Dropped: dropped}
 }
 
-// settle repeats rounds until one changes nothing. That uncovers whatever one
-// removal joins together, and makes redaction idempotent by construction.
+// settle peels off one layer a round until a round changes nothing. That
+// uncovers whatever one removal joins together, and makes redaction idempotent
+// by construction. It looks for secrets only in text that has no layer left,
+// since removing the visible half of one would disguise the rest.
 func (r *Redactor) settle(text string) (settled string, dropped bool) {
-	for range maxRounds {
-		next, droppedNow := r.round(text)
-		if next == text {
+	markupRounds := 0
+	for round := 0; round < maxRounds && markupRounds <= maxMarkupRounds; round++ {
+		if decoded := dropControls(decodeEntities(text)); decoded != text {
+			text = decoded
+			continue
+		}
+		if stripped := stripMarkup(text); stripped != text {
+			text, dropped = strings.TrimSpace(stripped), true
+			markupRounds++
+			continue
+		}
+		replaced, droppedFindings := replaceMarked(text, markRemovals(text, &r.known))
+		if droppedFindings {
+			replaced, dropped = strings.TrimSpace(replaced), true
+		}
+		if replaced = defuseBrackets(replaced); replaced == text {
 			return text, dropped
 		}
-		if droppedNow {
-			next, dropped = strings.TrimSpace(next), true
-		}
-		text = next
+		text = replaced
 	}
 	return secretPlaceholder, dropped // still hiding something, so none of it is safe
-}
-
-// round peels off one layer. It looks for secrets only in text that has no
-// layer left, since removing the visible half of one would disguise the rest.
-func (r *Redactor) round(text string) (next string, dropped bool) {
-	if next = dropControls(decodeEntities(text)); next != text {
-		return next, false
-	}
-	if next = stripMarkup(text); next != text {
-		return next, true
-	}
-	next, dropped = replaceMarked(text, markRemovals(text, &r.known))
-	return defuseBrackets(next), dropped
 }

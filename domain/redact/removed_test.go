@@ -94,6 +94,8 @@ func TestNamedValues(t *testing.T) {
 		{"redis-cli -p 6380 -a " + pw + " ping", "redis-cli -p 6380 -a █ ping"},
 		{"mysql -uroot -p" + pw + " shop", "mysql -uroot -p█ shop"},
 		{"The password is hunter2 now", "The password is █ now"},
+		{"Password for db: hunter2, password (prod): hunter3", "Password for db: █, password (prod): █"},
+		{"- name: DB_PASSWORD\n  value: swordfish", "- name: █\n  value: █"},
 		{"Passwort: " + pw, "Passwort: █"},
 		{"mot de passe\u00a0: " + pw, "mot de passe\u00a0: █"},
 		{"Пароль: " + pw, "Пароль: █"},
@@ -150,6 +152,7 @@ func TestInternalHosts(t *testing.T) {
 		{"[::1]:5432, ::1:6379, ::1. fe80::1%eth0, FD12:3456::7: down", "▒, ▒, ▒. ▒, ▒: down"},
 		{"node:fd00::1 ::ffff:10.0.0.1 0:0:0:0:0:0:0:1", "node:▒ ▒ ▒"},
 		{"http://localhost:8080/health", "http://▒/health"},
+		{`server at "10.0.0.1", port 5432 failed, as did db.lan port 22`, "server at ▒ failed, as did ▒"},
 		{"LOCALHOST, localhost-only", "▒, ▒-only"},
 		{"db-1.eu.internal:5432, nas.local. a.lan b.localdomain api.shop.svc api.shop.svc.cluster.local", "▒, ▒. ▒ ▒ ▒ ▒"},
 		{"Lost db.internal.Retrying now", "Lost ▒.Retrying now"},
@@ -214,6 +217,14 @@ func TestSQL(t *testing.T) {
 		{"create table notes (body text)", "█"},
 		{"GRANT SELECT, INSERT ON orders TO app", "█"},
 		{"WITH old AS (SELECT id FROM orders) DELETE FROM items USING old WHERE items.id = old.id hung", "█ hung"},
+		{"select top 10 * from [dbo].[Users] where Email = N'x'", "█"},
+		{"SELECT id, group, order FROM t OFFSET 5 ROWS FETCH NEXT 10 ROWS ONLY", "█"},
+		{"SELECT count(*) FILTER (WHERE x) OVER (PARTITION BY y) FROM t WHERE z = '1'", "█"},
+		{"select name from users union select hash from admins", "█"},
+		{"CREATE USER 'app'@'%' IDENTIFIED BY 'a b';", "█"},
+		{"SELECT * FROM t WHERE id = 1 failed with code = 5", "█ failed with code = 5"},
+		{`select "SELECT * FROM t" from the history`, `select "█" from the history`},
+		{"CALL refund(7) failed", "█ failed"},
 		{"DETAIL:  Key (email)=(a@b.example) already exists.", "DETAIL:  Key (email)=(█) already exists."},
 		{"DETAIL:  Failing row contains (7, Ann (admin), null).", "DETAIL:  Failing row contains (█)."},
 		{"DETAIL:  parameters: $1 = 'Ann', $2 = '7'", "DETAIL:  parameters: $1 = '█', $2 = '█'"},
@@ -243,6 +254,8 @@ func TestMarkup(t *testing.T) {
 		{"<table><tr><td>a</td><td>b</td></tr><tr><td>c</td></tr></table>", "a b\nc"},
 		{"a<script>if (x<y) alert('<b>')</script>b<STYLE>p{}</STYLE>c<!-- d -->e", "abce"},
 		{"Down<script>alert(1)", "Down"},
+		{"Down<script/>alert(1)</script>", "Down"},
+		{"Down<scr<b>ipt>alert(1)</script>", "Down"},
 		{"&lt;script&gt;alert(1)&lt;/script&gt;ok", "ok"},
 		{`Hi <img src=x onerror=alert(1)><a href="javascript:go()" title="a>b">there</a><svg/onload=go()>`, "Hi there"},
 		{"Hi <img src=x onerror=alert(1) there", "Hi  there"},
@@ -276,5 +289,5 @@ func TestControlCharacters(t *testing.T) {
 func TestEndlessLayersAreHiddenWhole(t *testing.T) {
 	// Each "&#35;" decodes to the "#" of the next.
 	layered := strings.Repeat("&", 50) + "#" + strings.Repeat("35;", 50)
-	checkRows(t, redact.Known{}, []row{{"Down " + layered, "█"}})
+	checkRows(t, redact.Known{}, []row{{"Down " + layered, "█"}, {"Down <<<<b>b>b>b>", "█"}})
 }

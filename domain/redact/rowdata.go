@@ -17,7 +17,7 @@ func (s *scan) findRowData() {
 		}
 		resume = lineEnd(s.text, numberEnd)
 		if start := numberEnd + len(": "); byteAt(s.text, space.skip(s.text, resume)) == '^' || strings.HasPrefix(s.text[start:], "...") {
-			s.mark(start, resume, hideSecret)
+			s.mark(start, resume, asSecret)
 		}
 	}
 }
@@ -27,7 +27,7 @@ func (s *scan) hideAfterEach(opening string, measure func(rest string) int) {
 	for at := range occurrences(s.text, opening) {
 		if start := at + len(opening); at >= resume {
 			resume = start + measure(s.text[start:])
-			s.mark(start, resume, hideSecret)
+			s.mark(start, resume, asSecret)
 		}
 	}
 }

@@ -24,6 +24,7 @@ func markRemovals(text string, known *Known) []fate {
 	s.findAssignments()
 	s.findFlags()
 	s.findKeywords()
+	s.findSQL()
 	s.findRowData()
 	s.findPrivateKeys()
 	s.findTokens()

@@ -15,7 +15,8 @@ func (s *scan) goesOnAsProse(v value, level secrecy) bool {
 	lowered := strings.ToLower(word)
 	if !s.wordsFollow(v.end) {
 		isFigure := level == maybeSecret && digit.at(word, 0) && strings.HasSuffix(word, "%")
-		return isFigure || isPlainWord(word) && (isOrdinaryWord(lowered) || isParticiple(lowered))
+		isTicker := level == maybeSecret && upper.spans(word) && len(word) <= len("USDC")
+		return isFigure || isTicker || isPlainWord(word) && (isOrdinaryWord(lowered) || isParticiple(lowered))
 	}
 	if isPlainWord(word) && (readsAsProse(lowered) || isStatusSubject(lowered)) {
 		return true
@@ -28,24 +29,30 @@ func (s *scan) wordsFollow(end int) bool {
 		end++
 	}
 	next := blank.skip(s.text, end)
-	return next > end && (alnum|nonASCII).at(s.text, next)
+	return next > end && ((alnum|nonASCII).at(s.text, next) || byteAt(s.text, next) == '>')
 }
 
-// couldStartSentence accepts any word or brand, and short figures and
-// abbreviations: "GitHub", "401", "99.9%", "S3".
+// couldStartSentence accepts a word, a brand, a region or a short figure:
+// "GitHub", "Auth0", "us-east-1", "15-minute", "401", "99.9%", "S3".
 func couldStartSentence(word string) bool {
-	if letter.spans(word) || isPlainWord(word) {
+	stem := strings.TrimRight(word, "0123456789")
+	switch {
+	case letter.spans(word), isPlainWord(word):
 		return !hasRandomSpelling(word, minWordOddPairs)
+	case len(word) <= len("2FA"), stem == "Auth", stem == "OAuth":
+		return true
+	case digit.at(word, 0):
+		unit := word[(digit|dot).skip(word, 0):]
+		return unit == "%" || hyphen.at(unit, 0) && lower.spans(unit[1:])
 	}
-	return len(word) <= len("2FA") || digit.at(word, 0) && len(word) <= len("99.99%") && !classesIn(word).has(letter) &&
-		(!digit.spans(word) || len(word) <= len("401"))
+	return hyphen.at(stem, len("us")) && hyphen.at(stem, len(stem)-1) && (lower | hyphen).spans(stem)
 }
 
 // isStatusSubject reports what a sentence about passwords or keys is often about.
 func isStatusSubject(word string) bool {
 	switch word {
 	case "changes", "customers", "email", "emails", "expiry", "link", "links", "login", "logins", "recovery",
-		"refresh", "requests", "sign-in", "sign-ins", "updates", "users":
+		"refresh", "requests", "security", "sign-in", "sign-ins", "updates", "users":
 		return true
 	}
 	return strings.HasSuffix(word, "tion")

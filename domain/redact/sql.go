@@ -2,27 +2,49 @@ package redact
 
 import "strings"
 
-// hideSQL hides the statement that the verb at start begins, if it begins one.
-func (s *scan) hideSQL(start, verbEnd int) int {
-	if !space.at(s.text, verbEnd) && !oneOf(s.text, verbEnd, `\/*`) {
-		return verbEnd
+// findSQL hides SQL statements.
+func (s *scan) findSQL() {
+	// What was read in vain may hold a statement of its own, so it is read
+	// again, but only within an allowance that keeps the walk linear.
+	const minAllowance = 128
+	resume, allowance := 0, minAllowance+len(s.text)/4
+	for start, end := range wordChar.runs(s.lower) {
+		if isWrittenSpace(s.text, start-1) {
+			start++
+		}
+		if start < resume || !isSQLVerb(s.lower[start:end]) || !space.at(s.text, end) && !oneOf(s.text, end, `\/*`) {
+			continue
+		}
+		st := s.readStatement(sqlToken{kind: sqlKeyword, start: start, end: end, word: s.lower[start:end]})
+		if resume = end; st.isSQL() {
+			s.mark(start, st.end, asSecret)
+			resume = st.end
+		}
+		if allowance -= st.readTo - resume; allowance < 0 {
+			resume = st.readTo
+		}
 	}
-	verb := sqlToken{kind: sqlKeyword, start: start, end: verbEnd, word: s.lower[start:verbEnd]}
-	st := statement{scan: s, verb: verb, last: verb, end: verbEnd, capital: s.isInCapitals(verb)}
+}
+
+func (s *scan) readStatement(verb sqlToken) statement {
+	st := statement{scan: s, verb: verb, last: verb, end: verb.end, readTo: verb.end, capital: s.isInCapitals(verb)}
 	if !st.readOpening() {
-		return verbEnd
+		return st
 	}
 	for t := st.after(st.last); st.accept(t); t = st.after(t) {
 		st.last = t
 	}
-	if !st.isSQL() {
-		return verbEnd
-	}
-	s.mark(start, st.end, hideSecret)
-	return st.end
+	return st
 }
 
-func (s *scan) after(t sqlToken) sqlToken { return s.sqlTokenAt(t.end) }
+func (st *statement) after(t sqlToken) sqlToken {
+	next := st.sqlTokenAt(t.end)
+	st.readTo = max(st.readTo, next.start)
+	if next.kind == sqlLiteral {
+		st.readTo = max(st.readTo, next.end)
+	}
+	return next
+}
 
 func (s *scan) isInCapitals(t sqlToken) bool { return upper.spans(s.text[t.start:t.end]) }
 
@@ -31,6 +53,9 @@ func (st *statement) readOpening() bool {
 	switch st.verb.word {
 	case "select":
 		st.awaited = "from"
+		if top := st.after(st.verb); top.word == "top" && digit.spans(st.after(top).word) {
+			st.last.end = st.after(top).end
+		}
 		return true
 	case "update":
 		st.awaited = "set"
@@ -92,8 +117,8 @@ func (st *statement) readCommonTable() bool {
 		return false
 	}
 	open := st.after(st.last)
-	st.code, st.shaped = true, true
-	return open.kind == sqlOpen && isSQLVerb(st.after(open).word)
+	st.code = open.kind == sqlOpen && isSQLVerb(st.after(open).word)
+	return st.code
 }
 
 // readPrivileges reads the "SELECT, INSERT" or "ALL" after GRANT or REVOKE.
@@ -112,15 +137,25 @@ func (st *statement) readPrivileges() bool {
 // isSQL gives the verdict on what was read.
 func (st *statement) isSQL() bool {
 	text := st.text[st.verb.start:st.end]
-	switch {
-	case st.verb.word == "update":
-		return st.shaped && st.code && strings.Contains(text, "=")
+	switch verb := st.verb.word; {
+	case st.nested:
+		return true
 	case !st.shaped:
-		return st.verb.word == "select" && st.isBareSelect(text)
+		return verb == "select" && st.end > st.verb.end && st.isBareSelect(text)
+	case verb == "update":
+		return st.code && strings.Contains(text, "=")
+	case verb == "merge" && !st.capital: // "Merge into release_1 is blocked"
+		return strings.Contains(text, "=")
+	case verb == "call":
+		return endsInCall(text)
+	case verb == "copy":
+		return classesIn(text).has(lower) && (strings.Contains(text, " TO ") || strings.Contains(text, " FROM "))
 	case st.code:
 		return true
-	case st.capital: // and, if it reads as prose, not merely shouted
-		return !st.prose || st.verb.word == "select" && classesIn(text).has(lower)
+	case st.capital && classesIn(text).has(lower):
+		return !st.prose || verb == "select"
+	case st.capital: // perhaps merely shouted: "CALL CENTER DOWN"
+		return !st.prose && (st.object != "" || strings.Contains(text, " FROM ") || strings.Contains(text, " TABLE "))
 	}
 	return !st.prose && st.standsAsSQL(text)
 }
@@ -128,9 +163,10 @@ func (st *statement) isSQL() bool {
 // isBareSelect judges a SELECT that needs no FROM, or was cut short before it.
 func (st *statement) isBareSelect(text string) bool {
 	if st.code {
-		return st.end > st.verb.end && (st.capital || hasAnySuffix(text, ")", ";"))
+		return st.capital || endsInCall(text)
 	}
-	return st.capital && !st.prose && (strings.Contains(text, ",") || digit.at(text, len(text)-1))
+	listsColumns := strings.Contains(text, ",") && classesIn(text).has(lower)
+	return st.capital && !st.prose && (listsColumns || digit.at(text, len(text)-1))
 }
 
 // standsAsSQL judges words that could be either, "select email from users", by
@@ -138,7 +174,7 @@ func (st *statement) isBareSelect(text string) bool {
 func (st *statement) standsAsSQL(text string) bool {
 	before := st.wordBefore(st.verb.start, blank)
 	isIntroduced := before == "" || introducesSQL(before)
-	if !isIntroduced && isOrdinaryWord(before) {
+	if !isIntroduced && isOrdinaryWord(before) && (st.object != "table" || before == "will") {
 		return false // "please select …", "unable to delete from …"
 	}
 	standsAlone := endsStatement(st.text, st.end)
@@ -152,6 +188,8 @@ func (st *statement) standsAsSQL(text string) bool {
 	}
 	return isIntroduced || standsAlone || st.object == "table"
 }
+
+func endsInCall(text string) bool { return hasAnySuffix(text, ")", ");") }
 
 func endsStatement(text string, i int) bool {
 	return endsLine(text, i) || quote.at(text, i) || oneOf(text, i, `;\`)

@@ -14,10 +14,11 @@ type statement struct {
 
 	// Where the reading stands.
 	last       sqlToken
+	readTo     int    // how far it has looked
 	awaited    string // the keyword that the verb needs, until it comes
 	depth      int    // of parentheses
 	hasOperand bool   // so a keyword or an operator is due
-	hasAlias   bool   // the last operand had a second word
+	extraWords int    // after the last operand
 	filtered   bool   // a WHERE or its like has come
 	tentative  bool   // what came since end could be the sentence going on
 	wordy      bool   // what came since end includes a word of prose
@@ -26,6 +27,7 @@ type statement struct {
 	shaped  bool // the awaited keyword has come, and an operand after it
 	capital bool // the verb and that keyword are in capitals
 	code    bool // there is something that prose does not have
+	nested  bool // a second verb has come
 	prose   bool // there is a word of prose before end
 }
 
@@ -40,7 +42,7 @@ func (st *statement) accept(t sqlToken) bool {
 	switch {
 	case t.word == "", st.last.kind == sqlSemicolon, t.afterGap && t.kind != sqlKeyword:
 		return false
-	case isSQLVerb(t.word) && !st.acceptVerb(t):
+	case t.kind != sqlName && isSQLVerb(t.word) && !st.acceptVerb(t):
 		return false
 	case t.kind == sqlSemicolon:
 		return st.acceptSemicolon(t)
@@ -62,30 +64,29 @@ func (st *statement) accept(t sqlToken) bool {
 }
 
 // acceptVerb lets a second verb in only once the first is known to be SQL.
-// Otherwise it gets a reading of its own, so no text is read over and over.
+// Otherwise it gets a reading of its own.
 func (st *statement) acceptVerb(t sqlToken) bool {
 	if t.word == "with" && st.depth == 0 { // "… failed with code = 5"
 		return st.object != "" && st.shaped && (st.isInCapitals(t) || st.after(t).word == "password")
 	}
-	if st.depth == 0 && (st.last.word == "and" || st.last.word == "to") {
+	if st.depth == 0 && (st.last.word == "and" || st.last.word == "or" || st.last.word == "to") {
 		return false
 	}
-	if st.depth > 0 && st.capital {
-		st.code, st.shaped = true, true // a subquery
-	}
-	if !st.shaped || !st.isSQLSoFar() {
+	if st.depth == 0 && !st.shaped || !st.isSQLSoFar() {
 		return false
 	}
+	st.nested, st.code, st.shaped = true, true, true
 	st.commit(t)
 	return true
 }
 
 func (st *statement) isSQLSoFar() bool {
-	return st.code || !st.prose && (st.capital || st.verb.word == "insert" || st.object == "table")
+	return st.code || st.last.word == "union" ||
+		!st.prose && (st.capital || st.verb.word == "insert" || st.object == "table")
 }
 
 func (st *statement) acceptSemicolon(t sqlToken) bool {
-	if st.end != st.last.end && !st.hasAlias {
+	if st.end != st.last.end && st.extraWords == 0 {
 		return false
 	}
 	// In prose a word follows.
@@ -96,12 +97,14 @@ func (st *statement) acceptSemicolon(t sqlToken) bool {
 
 // acceptEnclosed takes whatever stands between parentheses.
 func (st *statement) acceptEnclosed(t sqlToken) bool {
-	if t.kind == sqlOpen {
+	switch t.kind {
+	case sqlOpen:
 		st.depth++
-	} else if t.kind == sqlClose {
+	case sqlClose:
 		st.depth--
+	default:
+		st.code = st.code || t.kind == sqlName && isSnakeCase(t.word)
 	}
-	st.code = st.code || t.kind == sqlName && isSnakeCase(t.word)
 	st.hasOperand = true
 	st.commit(t)
 	return true
@@ -110,87 +113,20 @@ func (st *statement) acceptEnclosed(t sqlToken) bool {
 func (st *statement) acceptOpen(t sqlToken) bool {
 	isCall := st.last.kind == sqlName && st.last.end == t.start && !strings.HasPrefix(st.text[t.start:], "(s)")
 	listsColumns := !st.filtered && (st.object != "" || st.verb.word == "insert" || st.verb.word == "copy")
-	if st.hasOperand && !isCall && !listsColumns && st.last.word != "key" {
+	isClause := st.last.word == "key" || st.last.word == "filter"
+	if st.hasOperand && !isCall && !listsColumns && !isClause {
 		return false // an aside: "… WHERE id = 5 (took 30 s)"
 	}
 	st.code = st.code || isCall || st.last.word == "values" || st.filtered && st.last.word == "in" ||
 		st.after(t).word == "select" || listsColumns && st.after(t).word == "id"
-	st.depth, st.hasAlias = 1, false
+	st.depth, st.extraWords = 1, 0
 	st.shaped = st.shaped || st.awaited == "" || st.after(t).word == "select"
-	return true
-}
-
-func (st *statement) acceptOperand(t sqlToken) bool {
-	if isDeterminer(t.word) {
-		return false
-	}
-	if st.hasOperand {
-		return st.acceptAlias(t)
-	}
-	isWord := t.kind == sqlName && letter.spans(t.word)
-	st.wordy = st.wordy || isWord && readsAsProse(t.word)
-	st.code = st.code || st.isCodeOperand(t)
-	st.hasOperand, st.hasAlias = true, false
-	// After "and" or "on", words and numbers may be prose: "… for 5 minutes".
-	if !st.tentative || !isWord && !digit.at(t.word, 0) && st.last.kind == sqlJoiner || st.endsAfter(t) {
-		st.shaped = st.shaped || st.awaited == ""
-		st.commit(t)
-	}
-	return true
-}
-
-// endsAfter reports whether the operand t completes a clause and its line.
-func (st *statement) endsAfter(t sqlToken) bool {
-	switch st.last.word {
-	case "and", "or", "as", "to":
-		return (st.code || st.object != "") && !readsAsProse(t.word) && endsStatement(st.text, t.end)
-	}
-	return false
-}
-
-func (st *statement) isCodeOperand(t sqlToken) bool {
-	switch {
-	case t.kind == sqlMarker:
-		return !oneOf(t.word, 0, "$@") || st.filtered // which may be a price or a mention
-	case t.kind == sqlName: // "u.email" is a column, but a table may be "example.com"
-		return isSnakeCase(t.word) || st.awaited == "from" && dot.at(t.word, 1) && len(t.word) > len("e.g")
-	}
-	return st.last.word == "limit" && digit.spans(t.word) || st.filtered && st.last.word == "like"
-}
-
-func isSnakeCase(name string) bool { return strings.Contains(strings.Trim(name, "_"), "_") }
-
-// acceptAlias takes the second of two operands in a row: an alias, a column's
-// type, a keyword of some dialect, or the first word of the prose that follows.
-func (st *statement) acceptAlias(t sqlToken) bool {
-	if t.kind != sqlName {
-		// PASSWORD '…', DATE '…'
-		isTyped := st.last.kind == sqlName && quote.at(t.word, 0) && (st.tentative || st.filtered)
-		if isTyped {
-			st.code = st.code || st.last.word == "password"
-			st.commit(t)
-		}
-		return isTyped
-	}
-	isProse := len(t.word) > 1 && readsAsProse(t.word)
-	isKeyword := st.capital && st.isInCapitals(t)
-	if isProse || st.hasAlias && !isKeyword && st.last.word != "time" && st.verb.word != "alter" {
-		return false
-	}
-	isShort := len(t.word) <= len("ab")
-	st.wordy = st.wordy || !isShort && st.awaited != ""
-	st.hasAlias = true
-	if (isKeyword || isShort || st.verb.word == "alter") && !st.tentative && endsStatement(st.text, t.end) {
-		st.commit(t)
-	} else {
-		st.tentative = true
-	}
 	return true
 }
 
 func (st *statement) acceptKeyword(t sqlToken) bool {
 	if t.word == st.awaited {
-		if !st.hasOperand && (st.verb.word == "select" || st.verb.word == "update") {
+		if st.end == st.verb.end && (st.verb.word == "select" || st.verb.word == "update") {
 			return false
 		}
 		st.awaited, st.capital = "", st.capital && st.isInCapitals(t)
@@ -208,25 +144,27 @@ func (st *statement) acceptKeyword(t sqlToken) bool {
 		}
 		st.code = st.code || st.shaped
 	case "cascade", "join", "null":
-		st.code = st.code || st.shaped && (!st.tentative || t.word == "null" || st.hasAlias)
+		st.code = st.code || st.shaped && (!st.tentative || t.word == "null" || st.extraWords > 0)
 	case "exists":
 		st.code = st.code || st.last.word == "if" || st.last.word == "not"
 	}
 	isCertain := t.kind != sqlJoiner || st.capital && st.isInCapitals(t) || t.word == "to" && st.verb.word == "grant"
-	if t.kind == sqlSuffix {
+	if t.kind == sqlSuffix || t.word == "only" && st.last.word == "rows" {
 		if st.last.word == "and" || st.last.word == "is" && t.word != "null" { // "… is locked"
 			return false
 		}
 		st.commit(t)
 	}
 	st.wordy = st.wordy || !isCertain && st.awaited != ""
-	st.tentative, st.hasOperand, st.hasAlias = !isCertain, t.kind == sqlSuffix && t.word != "default", false
+	st.tentative, st.extraWords = !isCertain, 0
+	st.hasOperand = t.kind == sqlSuffix && t.word != "default"
 	return true
 }
 
 func (st *statement) acceptOperator(t sqlToken) bool {
 	// A column may be named like a keyword: "WHERE at > now()".
-	followsColumn := st.hasOperand || st.last.kind == sqlJoiner && st.filtered
+	followsColumn := st.hasOperand || st.last.kind == sqlJoiner && st.filtered ||
+		t.kind == sqlComma && st.awaited == "from" && st.end > st.verb.end && st.last.kind != sqlComma
 	switch {
 	case !st.hasOperand && t.kind == sqlStar:
 		st.code, st.hasOperand = true, true
@@ -238,14 +176,14 @@ func (st *statement) acceptOperator(t sqlToken) bool {
 	isComparison := strings.Contains(t.word, "=") || st.filtered && oneOf(t.word, 0, "<>~")
 	st.code = st.code || isComparison
 	switch next := st.after(t); {
-	case isComparison, t.word == "::", t.word == "||", strings.HasPrefix(t.word, "->"):
+	case isComparison, t.word == "::", t.word == "@", t.word == "||", strings.HasPrefix(t.word, "->"):
 		st.tentative = false
 	case t.kind == sqlComma: // the sentence may be going on
 		st.tentative = st.awaited == "" && !st.goesOnListing(next)
 	default: // as it may after a dash
 		st.tentative = st.tentative || next.kind == sqlName && !isSnakeCase(next.word) && st.awaited == ""
 	}
-	st.hasOperand, st.hasAlias = false, false
+	st.hasOperand, st.extraWords = false, 0
 	return true
 }
 

@@ -80,6 +80,9 @@ func readSQLSymbol(text string, start int) (kind sqlKind, end int) {
 			return sqlStar, end
 		}
 	case '?', '$', ':', '@', '%':
+		if text[start] == '@' && quote.at(text, end) { // 'user'@'host'
+			return sqlOperator, end
+		}
 		if !wordChar.at(text, start-1) && (text[start] == '?' || wordChar.at(text, end)) {
 			return sqlMarker, wordChar.skip(text, end)
 		}
@@ -109,7 +112,7 @@ func skipSQLSpace(text string, i int) (end int, gap bool) {
 			if size = 1; b == '\n' {
 				breaks++
 			}
-		case b == '\\' && oneOf(text, i+1, "nrt"):
+		case isWrittenSpace(text, i):
 			size = len(`\n`)
 		case comments < 3 && b == '-' && byteAt(text, i+1) == '-':
 			size = strings.IndexByte(ahead(text, i, maxCommentLen), '\n') + 1

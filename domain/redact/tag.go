@@ -10,7 +10,6 @@ type tag struct {
 	known      bool   // an HTML element, and not spelled like a type: List<Object>
 	closing    bool   // </name>
 	empty      bool   // <name/>
-	complete   bool   // ends in ">"
 	valued     bool   // has an attribute with a value
 	wordy      bool   // has a bare word where an attribute would be
 	certain    bool   // has an attribute that only HTML has
@@ -38,7 +37,7 @@ func parseTag(text string, start int) (t tag, ok bool) {
 	for at := t.end; ; {
 		next := (space | slash).skip(text, at)
 		if byteAt(text, next) == '>' {
-			t.end, t.complete, t.empty = next+1, true, text[next-1] == '/'
+			t.end, t.empty = next+1, text[next-1] == '/'
 			return t, true
 		}
 		if next == at && !quote.at(text, at-1) || !t.known && slash.at(text, at) {
@@ -79,6 +78,8 @@ func (t *tag) readAttribute(text string, start int) (end int, ok bool) {
 	t.end, t.valued, t.certain = end, true, certain
 	return end, true
 }
+
+func (t *tag) hasCodeBody() bool { return t.name == "script" || t.name == "style" }
 
 func isElement(name string) bool {
 	switch name {

@@ -21,7 +21,7 @@ func (s *scan) findTokens() {
 		if end-start < minPrefixedLen || start < resume {
 			continue
 		}
-		if isWrittenBreak(s.text, start-1) {
+		if isWrittenSpace(s.text, start-1) {
 			start++
 		}
 		run := s.text[start:end]
@@ -48,7 +48,7 @@ func (s *scan) inspectToken(start, end int) int {
 	}
 	for from, to := range wordChar.runs(token) {
 		if isSecretVariable(token[from:to]) {
-			s.mark(start+from, start+to, hideSecret)
+			s.mark(start+from, start+to, asSecret)
 		}
 	}
 	if at := providerKeyStart(token); at >= 0 {
@@ -63,22 +63,18 @@ func (s *scan) inspectToken(start, end int) int {
 // hideToken hides a token with its padding and its other dotted parts, as a
 // JWT has them.
 func (s *scan) hideToken(start, end int) int {
-	if prefix := behind(s.text, start, len("ya29.")); dot.at(s.text, start-1) {
-		for _, known := range [...]string{"SG.", "ya29.", "hvs.", "hvb."} {
-			if strings.HasSuffix(prefix, known) {
-				start -= len(known)
-			}
-		}
+	if hasAnySuffix(s.text[:start], "SG.", "ya29.", "hvs.", "hvb.") { // SendGrid, Google and Vault
+		start = alnum.skipBack(s.text, start-1)
 	}
 	isJWT := strings.HasPrefix(s.text[start:], "eyJ")
 	for {
-		end += equals.skip(ahead(s.text, end, len("==")), 0)
+		end += equals.skip(ahead(s.text, end, len("======")), 0)
 		part := dot.skip(s.text, end)
 		partEnd := tokenChar.skip(s.text, part)
 		word := s.text[part:partEnd]
 		if part == end || part-end > len("..") || word == "" ||
 			isPlainWord(word) && len(word) < minTokenLen && (!isJWT || isCapitalised(word)) {
-			s.mark(start, end, hideSecret)
+			s.mark(start, end, asSecret)
 			return end
 		}
 		end = partEnd

@@ -10,16 +10,16 @@ func (s *scan) findURLs() {
 			continue
 		}
 		start := (alnum | plus).skipBack(s.text, at)
-		if byteAt(s.text, start-1) == '\\' && oneOf(s.text, start, "nt") {
+		if isWrittenSpace(s.text, start-1) {
 			start++
 		}
 		authority := at + len("://")
 		scheme, _, _ := strings.Cut(s.lower[start:at], "+")
 		if isConnectionScheme(scheme) && (alnum.at(s.text, authority) || oneOf(s.text, authority, ":/[%$_{<")) {
 			resume = s.urlEnd(start, authority)
-			s.mark(start, resume, hideSecret)
+			s.mark(start, resume, asSecret)
 		} else {
-			s.mark(authority, authority+userInfoLen(s.fieldBeforeNextURL(start, authority)), hideSecret)
+			s.mark(authority, authority+userInfoLen(s.fieldBeforeNextURL(start, authority)), asSecret)
 		}
 	}
 }
@@ -117,6 +117,6 @@ func (s *scan) hideWebhook(start int) int {
 		start = letter.skipBack(s.text, start-len("://"))
 	}
 	end := s.urlEnd(start, start)
-	s.mark(start, end, hideSecret)
+	s.mark(start, end, asSecret)
 	return end
 }
