@@ -25,7 +25,14 @@ func (s *Store) Migrate(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("load migrations: %w", err)
 	}
-	if _, err := provider.Up(ctx); err != nil {
+	// SQLite has no lock to hold across migrations. A process that loses the
+	// race for one fails it, changing nothing, and finds it done on the next try.
+	for range len(provider.ListSources()) + 1 {
+		if _, err = provider.Up(ctx); err == nil {
+			break
+		}
+	}
+	if err != nil {
 		return fmt.Errorf("migrate the database: %w", err)
 	}
 	current, known, err := provider.GetVersions(ctx)

@@ -15,7 +15,7 @@ CREATE TABLE pauses (
     actor_name   TEXT NOT NULL,
     actor_role   TEXT NOT NULL,
     activated_at DATETIME NOT NULL,
-    expires_at   DATETIME
+    term         TEXT NOT NULL
 );
 
 CREATE TABLE maintenance_windows (
@@ -24,7 +24,7 @@ CREATE TABLE maintenance_windows (
     blocking        BOOLEAN NOT NULL,
     affected_scopes TEXT NOT NULL,
     starts_at       DATETIME NOT NULL,
-    ends_at         DATETIME,
+    term            TEXT NOT NULL,
     start_recorded  BOOLEAN NOT NULL,
     actor_id        TEXT NOT NULL,
     actor_name      TEXT NOT NULL,

@@ -1,0 +1,93 @@
+package service
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/statusportal/portal/domain/access"
+	"github.com/statusportal/portal/domain/fault"
+	"github.com/statusportal/portal/internal/store"
+)
+
+const (
+	receiptLifetime = 24 * time.Hour
+	maxKeyLength    = 255
+)
+
+// An Answer is the operator view after a write, in JSON.
+type Answer struct {
+	JSON []byte
+	// Replayed reports that the write was made earlier, and this was its answer.
+	Replayed bool
+}
+
+// SubmitOnce is [Service.Submit] for callers that retry. For a day, a request
+// that repeats a key gets the first answer and changes nothing. An empty key
+// repeats none.
+func (s *Service) SubmitOnce(ctx context.Context, caller access.Caller, request Request, key string) (Answer, error) {
+	if key == "" {
+		situation, err := s.Submit(ctx, caller, request)
+		if err != nil {
+			return Answer{}, err
+		}
+		body, err := json.Marshal(s.OperatorView(situation))
+		return Answer{JSON: body}, err
+	}
+	if len(key) > maxKeyLength {
+		return Answer{}, fault.Field("Idempotency-Key", "must be at most %d bytes", maxKeyLength)
+	}
+	asked, err := json.Marshal(request)
+	if err != nil {
+		return Answer{}, err
+	}
+	receipt := store.Receipt{
+		KeyHash:     s.hash(fmt.Appendf(nil, "%q %q", caller.ID, key)),
+		RequestHash: s.hash(fmt.Appendf(nil, "%s %s", request.action(), asked)),
+	}
+
+	var answer Answer
+	_, err = s.submit(ctx, caller, func(txn *transaction) (err error) {
+		answer, err = s.performOnce(txn, caller, request, receipt)
+		return err
+	})
+	return answer, err
+}
+
+// performOnce stores the receipt with the change, so that no crash can leave one without the other.
+func (s *Service) performOnce(txn *transaction, caller access.Caller, request Request, receipt store.Receipt) (Answer, error) {
+	earlier, found, err := txn.Receipt(receipt.KeyHash, txn.now)
+	switch {
+	case err != nil:
+		return Answer{}, err
+	case found && earlier.RequestHash == receipt.RequestHash:
+		return Answer{JSON: []byte(earlier.Answer), Replayed: true}, nil
+	case found:
+		return Answer{}, &fault.Error{
+			Code: fault.KeyReused, Field: "Idempotency-Key", Message: "was used for another request; send a new key with a new request",
+		}
+	}
+
+	if err := s.perform(txn, caller, request); err != nil {
+		return Answer{}, err
+	}
+	s.mu.Lock()
+	situation := s.situationLocked(txn.ledger, txn.now)
+	s.mu.Unlock()
+	body, err := json.Marshal(s.OperatorView(situation))
+	if err != nil {
+		return Answer{}, err
+	}
+	receipt.Answer, receipt.ExpiresAt = string(body), txn.now.Add(receiptLifetime)
+	return Answer{JSON: body}, txn.AddReceipt(receipt, txn.now)
+}
+
+func (s *Service) hash(data []byte) string {
+	mac := hmac.New(sha256.New, s.options.ReceiptKey)
+	mac.Write(data)
+	return hex.EncodeToString(mac.Sum(nil))
+}

@@ -1,0 +1,50 @@
+package service
+
+import (
+	"context"
+
+	"github.com/statusportal/portal/domain/access"
+	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/store"
+)
+
+// Submit makes the change that an ADMIN requests, and returns a situation that has it.
+func (s *Service) Submit(ctx context.Context, caller access.Caller, request Request) (*status.Situation, error) {
+	return s.submit(ctx, caller, func(txn *transaction) error { return s.perform(txn, caller, request) })
+}
+
+func (s *Service) submit(ctx context.Context, caller access.Caller, work func(*transaction) error) (*status.Situation, error) {
+	if err := caller.Require(access.Admin); err != nil {
+		return nil, err
+	}
+	if err := s.checkReachable(); err != nil {
+		return nil, err
+	}
+	// An operator whose phone loses its signal still meant the pause.
+	return s.commit(context.WithoutCancel(ctx), work)
+}
+
+func (s *Service) perform(txn *transaction, caller access.Caller, request Request) error {
+	planned, err := s.plan(txn.Tx, request)
+	if err != nil {
+		return err
+	}
+	if err := txn.apply(planned.change, caller.Actor); err != nil {
+		return err
+	}
+	return txn.AppendAudit(caller.Audit(txn.now, request.action(), planned.target, planned.reason.Text))
+}
+
+// plan redacts with the addresses as they are stored, since the command line
+// may have added an operator a moment ago.
+func (s *Service) plan(tx *store.Tx, request Request) (plan, error) {
+	addresses, err := tx.OperatorAddresses()
+	if err != nil {
+		return plan{}, err
+	}
+	read := reader{redactor: s.options.Redactor(addresses)}
+	planned := request.plan(&read)
+	// Clearing an unknown window succeeds, so the target may be anything that was pasted.
+	planned.target = status.NormalizeID(read.redactor.Redact(planned.target).String())
+	return planned, read.err
+}

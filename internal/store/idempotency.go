@@ -1,0 +1,29 @@
+package store
+
+import "time"
+
+// A Receipt is the answer to a write that carried an idempotency key.
+type Receipt struct {
+	// KeyHash stands for the caller and their key, and RequestHash for what they asked.
+	KeyHash     string `gorm:"primaryKey"`
+	RequestHash string
+	Answer      string
+	ExpiresAt   time.Time
+}
+
+// TableName implements GORM's Tabler.
+func (Receipt) TableName() string { return "idempotency_keys" }
+
+// Receipt looks up the receipt that has not expired by now.
+func (tx *Tx) Receipt(keyHash string, now time.Time) (receipt Receipt, found bool, err error) {
+	result := tx.db.Where("key_hash = ? AND expires_at > ?", keyHash, now).Find(&receipt)
+	return receipt, result.RowsAffected > 0, result.Error
+}
+
+// AddReceipt stores a receipt, and deletes those that have expired by now.
+func (tx *Tx) AddReceipt(receipt Receipt, now time.Time) error {
+	if err := tx.db.Where("expires_at <= ?", now).Delete(&Receipt{}).Error; err != nil {
+		return err
+	}
+	return tx.db.Create(&receipt).Error
+}
