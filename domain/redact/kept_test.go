@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/statusportal/portal/domain/redact"
 )
 
@@ -23,5 +25,7 @@ func TestHonestProseIsKeptExactly(t *testing.T) {
 }
 
 func TestHonestLinesDoNotCombineIntoFindings(t *testing.T) {
-	checkRows(t, redact.Known{}, []row{{honestProse, honestProse}})
+	if diff := cmp.Diff(honestProse, textOf(honestProse).String()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
 }

@@ -60,7 +60,8 @@ func isOrdinaryWord(word string) bool {
 		"yes", "you":
 		return true
 	case "argument", "bad", "broken", "change", "check", "choose", "click", "command", "commands", "contact", "done",
-		"down", "empty", "enter", "error", "errors", "fail", "fails", "failure", "false", "fine", "fix", "flag",
+		"down", "empty", "enter", "error", "errors", "fail", "fails", "failure", "false", "fatal",
+		"fine", "fix", "flag",
 		"follow", "go", "healthy", "incorrect", "invalid", "issue", "issues", "keep", "log", "n/a", "new", "nil",
 		"normal", "null", "offline", "ok", "online", "open", "operation", "operational", "option", "optional",
 		"outage", "parameter", "partial", "ran", "reset", "resets", "retry", "safe", "see", "sign", "slow",

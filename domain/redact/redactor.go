@@ -10,6 +10,7 @@ import (
 const (
 	maxRounds       = 8
 	maxMarkupRounds = 2
+	maxSearchRounds = 3
 )
 
 // A Redactor removes what may never be published. It is safe for concurrent use.
@@ -54,8 +55,8 @@ func (r *Redactor) Preview(raw string) Preview {
 // by construction. It looks for secrets only in text that has no layer left,
 // since removing the visible half of one would disguise the rest.
 func (r *Redactor) settle(text string) (settled string, dropped bool) {
-	markupRounds := 0
-	for round := 0; round < maxRounds && markupRounds <= maxMarkupRounds; round++ {
+	markupRounds, searchRounds := 0, 0
+	for round := 0; round < maxRounds && markupRounds <= maxMarkupRounds && searchRounds <= maxSearchRounds; round++ {
 		if decoded := dropControls(decodeEntities(text)); decoded != text {
 			text = decoded
 			continue
@@ -73,6 +74,7 @@ func (r *Redactor) settle(text string) (settled string, dropped bool) {
 			return text, dropped
 		}
 		text = replaced
+		searchRounds++
 	}
 	return secretPlaceholder, dropped // still hiding something, so none of it is safe
 }

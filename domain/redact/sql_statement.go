@@ -34,7 +34,7 @@ type statement struct {
 // commit extends the statement to the end of t.
 func (st *statement) commit(t sqlToken) {
 	st.end, st.tentative = t.end, false
-	st.prose = st.prose || st.wordy
+	st.prose, st.wordy = st.prose || st.wordy, false
 }
 
 // accept reports whether t goes on with the statement.
@@ -69,10 +69,10 @@ func (st *statement) acceptVerb(t sqlToken) bool {
 	if t.word == "with" && st.depth == 0 { // "… failed with code = 5"
 		return st.object != "" && st.shaped && (st.isInCapitals(t) || st.after(t).word == "password")
 	}
-	if st.depth == 0 && (st.last.word == "and" || st.last.word == "or" || st.last.word == "to") {
-		return false
-	}
-	if st.depth == 0 && !st.shaped || !st.isSQLSoFar() {
+	// "… and update the index", "… is blocked. Update: …"
+	couldBeProse := !st.shaped || st.tentative && st.wordy || colon.at(st.text, t.end) ||
+		st.last.word == "and" || st.last.word == "or" || st.last.word == "to"
+	if st.depth == 0 && couldBeProse || !st.isSQLSoFar() {
 		return false
 	}
 	st.nested, st.code, st.shaped = true, true, true
@@ -133,21 +133,10 @@ func (st *statement) acceptKeyword(t sqlToken) bool {
 		st.tentative, st.hasOperand = false, false
 		return true
 	}
-	switch t.word {
-	case "where", "having", "set", "values":
-		st.filtered = true
-	case "on":
-		st.filtered = st.filtered || st.code && st.verb.word == "select"
-	case "by":
-		if st.last.word != "order" && st.last.word != "group" && st.last.word != "identified" {
-			return false
-		}
-		st.code = st.code || st.shaped
-	case "cascade", "join", "null":
-		st.code = st.code || st.shaped && (!st.tentative || t.word == "null" || st.extraWords > 0)
-	case "exists":
-		st.code = st.code || st.last.word == "if" || st.last.word == "not"
+	if t.word == "by" && st.last.word != "order" && st.last.word != "group" && st.last.word != "identified" {
+		return false // "… by mistake"
 	}
+	st.weighKeyword(t)
 	isCertain := t.kind != sqlJoiner || st.capital && st.isInCapitals(t) || t.word == "to" && st.verb.word == "grant"
 	if t.kind == sqlSuffix || t.word == "only" && st.last.word == "rows" {
 		if st.last.word == "and" || st.last.word == "is" && t.word != "null" { // "… is locked"
@@ -159,6 +148,22 @@ func (st *statement) acceptKeyword(t sqlToken) bool {
 	st.tentative, st.extraWords = !isCertain, 0
 	st.hasOperand = t.kind == sqlSuffix && t.word != "default"
 	return true
+}
+
+// weighKeyword notes what a keyword tells about the text.
+func (st *statement) weighKeyword(t sqlToken) {
+	switch t.word {
+	case "where", "having", "set", "values":
+		st.filtered = true
+	case "on":
+		st.filtered = st.filtered || st.code && st.verb.word == "select"
+	case "by":
+		st.code = st.code || st.shaped
+	case "cascade", "join", "null":
+		st.code = st.code || st.shaped && (!st.tentative || t.word == "null" || st.extraWords > 0)
+	case "exists":
+		st.code = st.code || st.last.word == "if" || st.last.word == "not"
+	}
 }
 
 func (st *statement) acceptOperator(t sqlToken) bool {

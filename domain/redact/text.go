@@ -3,7 +3,7 @@
 package redact
 
 import (
-	"database/sql/driver"
+	"database/sql/driver" //nolint:depguard // for the Value type alone, so that a store can take a Text
 	"fmt"
 	"strings"
 	"unicode"
