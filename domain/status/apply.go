@@ -13,6 +13,19 @@ type Change interface {
 	apply(*journal) error
 }
 
+var _ = []Change{
+	PauseScope{},
+	ResumeScope{},
+	SetMaintenance{},
+	ClearMaintenance{},
+	DeclareDegradation{},
+	ClearDegradation{},
+	Extend{},
+	Advance{},
+	Reconcile{},
+	HoldOverdue{},
+}
+
 // An Outcome is the facts after a change, and the history that led to them.
 type Outcome struct {
 	Facts Facts

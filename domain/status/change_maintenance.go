@@ -135,15 +135,13 @@ func (j *journal) window(id string) *Window {
 	return lookUp(j.facts.Windows, func(w Window) bool { return w.ID == id })
 }
 
-// lockingWindow returns the running blocking window that ends last, or nil.
+// lockingWindow returns the running blocking window that the public view leads with, or nil.
 func (j *journal) lockingWindow() *Window {
-	var last *Window
-	for i, window := range j.facts.Windows {
-		if window.Blocking && window.StartRecorded && (last == nil || endsBefore(last.Term.End(), window.Term.End())) {
-			last = &j.facts.Windows[i]
-		}
+	lead := leadingWindow(resolveWindows(j.facts, j.now))
+	if lead == nil || !lead.Active {
+		return nil
 	}
-	return last
+	return j.window(lead.ID)
 }
 
 // newWindowID never repeats, as a revision is never reused and adds one window at most.

@@ -2,6 +2,7 @@ package status
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -42,7 +43,7 @@ func NewGate(view *PublicView, routes Routes) *Gate {
 	gate := &Gate{view: view, readOnly: view.ReadOnly(), exempt: compilePatterns(routes.Exempt)}
 	add := func(id string) {
 		if id != AllScope && !gate.has(id) {
-			gate.scopes = append(gate.scopes, gateScope{id: id, paths: compilePatterns(routes.Scopes[id])})
+			gate.scopes = append(gate.scopes, gateScope{id: id, paths: compileScopePatterns(routes.Scopes[id])})
 		}
 	}
 	for _, pause := range view.PausedScopes {
@@ -67,10 +68,15 @@ func (g *Gate) explicitScope(id string) (string, error) {
 	if id == "" {
 		return "", nil
 	}
-	if id = NormalizeID(id); id != AllScope && !g.has(id) {
-		return "", notOneOf("scope", append([]string{AllScope}, g.view.Scopes...))
+	// NormalizeID would allocate for an id with capitals.
+	id = strings.TrimSpace(id)
+	if strings.EqualFold(id, AllScope) {
+		return AllScope, nil
 	}
-	return id, nil
+	if scope := lookUp(g.scopes, func(s gateScope) bool { return strings.EqualFold(s.id, id) }); scope != nil {
+		return scope.id, nil
+	}
+	return "", notOneOf("scope", append([]string{AllScope}, g.view.Scopes...))
 }
 
 // retryAfter returns the seconds until nothing blocks a caller in these scopes.

@@ -2,52 +2,15 @@ package status
 
 import (
 	"bytes"
-	"encoding/hex"
+	"path"
+	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 )
 
 // A route is a path in the one form in which the gate compares paths: decoded,
 // in lower case, with one slash before each segment, and without parameters.
-// Servers differ in which spellings they take for the same path, so the gate
-// takes them all for it.
 type route []byte
-
-// appendRoute appends the route of an escaped path, which may have a query.
-func appendRoute(r route, target string) route {
-	atBoundary, inParameters, wide := true, false, false
-	for i := 0; i < len(target) && target[i] != '?'; i++ {
-		char := target[i]
-		// A broken escape stays as it is, where url.PathUnescape would give up on the whole path.
-		if char == '%' && i+2 < len(target) {
-			var decoded [1]byte
-			if _, err := hex.Decode(decoded[:], []byte(target[i+1:i+3])); err == nil {
-				char = decoded[0]
-				i += 2
-			}
-		}
-		switch {
-		case char == '/' || char == '\\':
-			atBoundary, inParameters = true, false
-			continue
-		case inParameters || char == ';' || char == '#':
-			inParameters = true
-			continue
-		case 'A' <= char && char <= 'Z':
-			char += 'a' - 'A'
-		case char >= utf8.RuneSelf:
-			wide = true
-		}
-		if atBoundary {
-			r, atBoundary = append(r, '/'), false
-		}
-		r = append(r, char)
-	}
-	if wide {
-		return bytes.ToLower(r)
-	}
-	return r
-}
 
 // next splits off the first segment, which is empty only at the end.
 func (r route) next() (segment []byte, rest route) {
@@ -112,10 +75,24 @@ type pattern []string
 
 func compilePatterns(paths []string) []pattern {
 	patterns := make([]pattern, len(paths))
-	for i, path := range paths {
-		patterns[i] = strings.FieldsFunc(string(appendRoute(nil, path)), func(char rune) bool { return char == '/' })
+	for i, written := range paths {
+		patterns[i] = strings.FieldsFunc(string(reading{}.appendRoute(nil, written)), func(char rune) bool { return char == '/' })
 	}
 	return patterns
+}
+
+// compileScopePatterns lets "/orders.json" also stand for "/orders". Exempt
+// paths get no such help, or "/rpc/orders.list" would open "/rpc/orders.create".
+func compileScopePatterns(paths []string) []pattern {
+	all := slices.Clone(paths)
+	for _, written := range paths {
+		suffix := path.Ext(written)
+		// Neither "/v1.2" nor "/.well-known" has a suffix.
+		if strings.ContainsFunc(suffix, unicode.IsLetter) && suffix != path.Base(written) {
+			all = append(all, strings.TrimSuffix(written, suffix))
+		}
+	}
+	return compilePatterns(all)
 }
 
 func (p pattern) matches(r route) bool {

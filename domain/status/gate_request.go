@@ -1,16 +1,12 @@
 package status
 
 import (
-	"path"
 	"slices"
 	"time"
 )
 
 // StateHeader carries the state on every answer that a gate has seen.
 const StateHeader = "X-Trellis-System-Status"
-
-// routeBuffer is the longest path that is judged without allocating.
-const routeBuffer = 192
 
 // A Request is what the request gate judges.
 type Request struct {
@@ -60,17 +56,14 @@ func (g *Gate) Request(request Request) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	target := appendRoute(make(route, 0, routeBuffer), request.Path)
-	dotted := target.hasDotSegment()
+	if reason := g.exemption(target(request.Path)); reason != "" {
+		return Verdict{Allowed: true, BypassReason: reason}, nil
+	}
 
 	switch {
-	case !dotted && isStatusRoute(target):
-		return Verdict{Allowed: true, BypassReason: StatusOrHealthRoute}, nil
-	case !dotted && matchesAny(g.exempt, target):
-		return Verdict{Allowed: true, BypassReason: ExemptPath}, nil
 	case request.Method == "GET" || request.Method == "HEAD" || request.Method == "OPTIONS":
 		return Verdict{Allowed: true, BypassReason: ReadOnlyMethod}, nil
-	case !g.readOnly && !slices.ContainsFunc(g.scopes[:g.paused], owns(explicit, target, dotted)):
+	case !g.readOnly && !anyOwns(g.scopes[:g.paused], explicit, target(request.Path)):
 		return Verdict{Allowed: true}, nil
 	case request.Admin:
 		return Verdict{Allowed: true, BypassReason: AdminOverride}, nil
@@ -81,11 +74,10 @@ func (g *Gate) Request(request Request) (Verdict, error) {
 
 // Refusal explains why [Gate.Request] refused a request, and for how long from now.
 func (g *Gate) Refusal(request Request, now time.Time) Refusal {
-	target := appendRoute(nil, request.Path)
-	ownsRequest := owns(NormalizeID(request.Scope), target, target.hasDotSegment())
+	explicit := NormalizeID(request.Scope)
 	var owners []string
-	for _, scope := range g.scopes {
-		if ownsRequest(scope) {
+	for i, scope := range g.scopes {
+		if anyOwns(g.scopes[i:i+1], explicit, target(request.Path)) {
 			owners = append(owners, scope.id)
 		}
 	}
@@ -105,22 +97,44 @@ func (g *Gate) Refusal(request Request, now time.Time) Refusal {
 	}
 }
 
-func isStatusRoute(target route) bool {
-	target = target.withoutAPIPrefix()
-	_, isStatus := target.startsWith("status")
-	_, isHealth := target.startsWith("health")
+// exemption returns why no lock applies to a path, or "" if one may.
+func (g *Gate) exemption(path target) BypassReason {
+	reason := StatusOrHealthRoute
+	for r := range path.routes {
+		switch {
+		case r.hasDotSegment():
+			return ""
+		case isStatusRoute(r):
+		case matchesAny(g.exempt, r):
+			reason = ExemptPath
+		default:
+			return ""
+		}
+	}
+	return reason
+}
+
+func isStatusRoute(r route) bool {
+	r = r.withoutAPIPrefix()
+	_, isStatus := r.startsWith("status")
+	_, isHealth := r.startsWith("health")
 	return isStatus || isHealth
 }
 
-// owns returns the test of whether a write belongs to a scope. A path with dot
-// segments belongs to what it names both before and after they are resolved.
-func owns(explicit string, target route, dotted bool) func(gateScope) bool {
-	return func(scope gateScope) bool {
-		return scope.id == explicit || scope.names(target) || (dotted && scope.names(route(path.Clean(string(target)))))
+// anyOwns reports whether a write belongs to one of the scopes.
+func anyOwns(scopes []gateScope, explicit string, path target) bool {
+	if len(scopes) == 0 {
+		return false
 	}
+	for r := range path.routes {
+		if slices.ContainsFunc(scopes, func(s gateScope) bool { return s.id == explicit || s.names(r) }) {
+			return true
+		}
+	}
+	return false
 }
 
-func (s gateScope) names(target route) bool {
-	_, byName := target.withoutAPIPrefix().startsWith(s.id)
-	return byName || matchesAny(s.paths, target)
+func (s gateScope) names(r route) bool {
+	_, byName := r.withoutAPIPrefix().startsWith(s.id)
+	return byName || matchesAny(s.paths, r)
 }

@@ -89,7 +89,7 @@ func (s *Situation) Operator(baseURL string) *OperatorView {
 		sources.ActivePauseScopes = append(sources.ActivePauseScopes, shown.Scope)
 		view.ActivePauses = append(view.ActivePauses, ActivePause{
 			Scope: shown.Scope, Reason: pause.Reason.String(),
-			ActivatedBy: pause.ActivatedBy.Name, ActivatedByRole: pause.ActivatedBy.Role, ActivatedAt: pause.ActivatedAt,
+			ActivatedBy: pause.ActivatedBy.Name, ActivatedByRole: pause.ActivatedBy.Role, ActivatedAt: pause.ActivatedAt.UTC(),
 			ExpiresAt: shown.ExpiresAt, Environment: s.Catalog.Environment,
 		})
 	}
@@ -98,7 +98,7 @@ func (s *Situation) Operator(baseURL string) *OperatorView {
 	}
 	for i, entry := range s.History {
 		view.StateHistory[i] = EntryView{
-			FromState: entry.From, ToState: entry.To, Trigger: entry.Trigger, ChangedAt: entry.At,
+			FromState: entry.From, ToState: entry.To, Trigger: entry.Trigger, ChangedAt: entry.At.UTC(),
 			ActorID: entry.Actor.ID, ActorName: entry.Actor.Name,
 			PublicSummary: entry.Summary(), OperatorNote: entry.Note.String(),
 		}

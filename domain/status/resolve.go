@@ -17,8 +17,8 @@ const (
 func Resolve(catalog *Catalog, facts Facts, now time.Time) *PublicView {
 	view := &PublicView{
 		State:              Operational,
-		GeneratedAt:        now,
-		UpdatedAt:          facts.ChangedAt,
+		GeneratedAt:        now.UTC(),
+		UpdatedAt:          facts.ChangedAt.UTC(),
 		Revision:           facts.Revision,
 		Stale:              facts.Stale,
 		MaintenanceWindows: resolveWindows(facts, now),
@@ -60,7 +60,7 @@ func resolveWindows(facts Facts, now time.Time) []WindowView {
 			Active:           window.started(now),
 			Blocking:         window.Blocking,
 			PublicMessage:    window.Reason.Or(neutralMaintenance),
-			ScheduledStartAt: window.StartsAt,
+			ScheduledStartAt: window.StartsAt.UTC(),
 			EstimatedEndAt:   facts.shownEnd(window.Term, now),
 			AffectedScopes:   append([]string{}, window.AffectedScopes...),
 		})
@@ -75,7 +75,8 @@ func leadingWindow(windows []WindowView) *WindowView {
 		if !window.Blocking {
 			continue
 		}
-		if lead == nil || (window.Active && endsBefore(orZero(lead.EstimatedEndAt), orZero(window.EstimatedEndAt))) {
+		// A start recorded by a faster clock is active ahead of an earlier one that is not.
+		if lead == nil || (window.Active && (!lead.Active || endsBefore(orZero(lead.EstimatedEndAt), orZero(window.EstimatedEndAt)))) {
 			lead = &windows[i]
 		}
 	}
@@ -110,7 +111,7 @@ func (f Facts) shownEnd(term Term, now time.Time) *time.Time {
 	if end.IsZero() || (f.Stale && reached(end, now)) {
 		return nil
 	}
-	return &end
+	return new(end.UTC())
 }
 
 func resolveCapabilities(view *PublicView) map[string]bool {

@@ -24,7 +24,7 @@ func findProblems(catalog *Catalog, facts Facts, now time.Time) []problem {
 		found := problem{component: declared.Component, impact: declared.Impact}
 		found.message = declared.Reason.Or(neutralProblem(declared.Impact))
 		if declared.EstimatedRecoveryAt.After(now) {
-			found.recoveryAt = declared.EstimatedRecoveryAt
+			found.recoveryAt = declared.EstimatedRecoveryAt.UTC()
 		}
 		problems = append(problems, found)
 	}
@@ -49,7 +49,7 @@ func resolveComponents(catalog *Catalog, facts Facts, view *PublicView, problems
 	for _, component := range catalog.Components {
 		shown := ComponentView{
 			ID: component.ID, Label: component.Label, State: Operational, Impact: NoImpact, Message: neutralOperational,
-			UpdatedAt: cmp.Or(facts.ComponentChanges[component.ID], facts.ChangedAt),
+			UpdatedAt: cmp.Or(facts.ComponentChanges[component.ID], facts.ChangedAt).UTC(),
 		}
 		if found, ok := worst[component.ID]; ok {
 			shown.State, shown.Message = Degraded, found.message

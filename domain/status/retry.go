@@ -26,9 +26,14 @@ func (v *PublicView) blockedUntil(applies func(PauseView) bool, now time.Time) (
 			include(pause.ExpiresAt, openPauseRetry)
 		}
 	}
+	for _, window := range v.MaintenanceWindows {
+		if window.Locks() {
+			include(window.EstimatedEndAt, openWindowRetry)
+		}
+	}
 	// Windows are in order of their start, so one pass follows a whole chain.
 	for _, window := range v.MaintenanceWindows {
-		if window.Blocking && (window.Active || (blocked && !window.ScheduledStartAt.After(until))) {
+		if blocked && window.Blocking && !window.ScheduledStartAt.After(until) {
 			include(window.EstimatedEndAt, openWindowRetry)
 		}
 	}
@@ -45,8 +50,8 @@ func secondsUntil(until, now time.Time) int {
 	return int(max(seconds, 1))
 }
 
-// NextTick returns when RetryAfterSeconds next changes, or the zero time if
-// nothing is blocked.
+// NextTick returns when RetryAfterSeconds may next change, at most a second
+// after the view was made, or the zero time if nothing is blocked.
 func (v *PublicView) NextTick() time.Time {
 	until, blocked := v.blockedUntil(anyPause, v.GeneratedAt)
 	if !blocked {

@@ -21,7 +21,7 @@ func IsCommand(step string) bool { return strings.HasPrefix(step, "curl ") }
 
 // Runbook returns the runbook, with commands for the portal at baseURL.
 func (s *Situation) Runbook(baseURL string) Runbook {
-	api := curl{root: baseURL + "/api/v1"}
+	api := curl{root: strings.TrimRight(baseURL, "/") + "/api/v1"}
 	return Runbook{
 		CurrentState: s.Public.State,
 		VerificationSteps: []string{

@@ -1,0 +1,70 @@
+package status_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/domain/status/gatetest"
+)
+
+func judge(gate *status.Gate, request status.Request, now time.Time) gatetest.Answer {
+	verdict, err := gate.Request(request)
+	answer := gatetest.Answer{Verdict: verdict, Invalid: fieldAtFault(err) == "scope"}
+	if err == nil && !verdict.Allowed {
+		refusal := gate.Refusal(request, now)
+		answer.Scope, answer.RetryAfterSeconds = refusal.Scope, refusal.RetryAfterSeconds
+	}
+	return answer
+}
+
+// gateOf builds the gate as a client does, from the view's JSON.
+func gateOf(t *testing.T, situation gatetest.Situation) *status.Gate {
+	t.Helper()
+	view, err := situation.View(epoch)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return status.NewGate(fromJSON[*status.PublicView](t, toJSON(t, view)), gatetest.Catalog().Routes())
+}
+
+func TestRequestGate(t *testing.T) {
+	for _, situation := range gatetest.Situations(epoch) {
+		t.Run(situation.Name, func(t *testing.T) {
+			gate := gateOf(t, situation)
+			equal(t, "state", gate.View().State, situation.State)
+			for _, c := range situation.Cases {
+				t.Run(c.Name(), func(t *testing.T) { equal(t, "answer", judge(gate, c.Request, epoch), c.Want) })
+			}
+		})
+	}
+}
+
+func TestRequestGateAllocatesNothingForWhatItAllows(t *testing.T) {
+	for _, situation := range gatetest.Situations(epoch) {
+		gate := gateOf(t, situation)
+		for _, c := range situation.Cases {
+			if !c.Want.Allowed || strings.Contains(c.Request.Path, "/..") {
+				continue
+			}
+			if c.Request.Scope == "" {
+				c.Request.Scope = " Oracle "
+			}
+			if allocations := testing.AllocsPerRun(200, func() { _, _ = gate.Request(c.Request) }); allocations > 0 {
+				t.Errorf("%s: %.60s allocates %v times", situation.Name, c.Name(), allocations)
+			}
+		}
+	}
+}
+
+func TestRefusalDocument(t *testing.T) {
+	gate := newPortal(t, pauseUntil("defi", minute(10))).gate()
+	refusal := gate.Refusal(status.Request{Method: "POST", Path: "/defi"}, minute(4))
+	equal(t, "problem", fromJSON[map[string]any](t, toJSON(t, refusal)), map[string]any{
+		"type": "about:blank", "title": "Service Unavailable", "status": 503.0, "detail": "We have paused DeFi.",
+		"errorCode": "SERVICE_UNAVAILABLE", "state": "degraded", "scope": "defi", "retryable": true,
+		"retryAfterSeconds": 360.0,
+		"remediation":       "Nothing was changed. Send the request again after the time in Retry-After; reads still work.",
+	})
+}
