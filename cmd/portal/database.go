@@ -47,6 +47,18 @@ func describeDatabase(settings *config.Settings) string {
 	return "PostgreSQL at " + net.JoinHostPort(server.Host, strconv.Itoa(int(server.Port)))
 }
 
+// sanitizedDatabase names the database in the operator view.
+func sanitizedDatabase(settings *config.Settings) string {
+	if !settings.DatabaseURL.IsSet() {
+		return "sqlite:" + filepath.Base(sqlitePath(settings.DataDir))
+	}
+	server, err := pgconn.ParseConfig(settings.DatabaseURL.Reveal())
+	if err != nil {
+		return "postgres:"
+	}
+	return "postgres://" + net.JoinHostPort(server.Host, strconv.Itoa(int(server.Port))) + "/" + server.Database
+}
+
 // explainOutage rewords the store's answer to visitors for whoever runs the
 // command, who needs to know which database failed and why. It keeps the code.
 func explainOutage(settings *config.Settings, err error) error {

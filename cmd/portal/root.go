@@ -8,6 +8,8 @@ import (
 
 func newRootCommand(env environment) *cobra.Command {
 	root := newGroup("portal", "A status page that also enforces what it says",
+		newServeCommand(env),
+		newDemoCommand(env),
 		newInitCommand(env),
 		newCheckCommand(env),
 		newRedactCommand(env),

@@ -1,0 +1,107 @@
+package handlers
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/statusportal/portal/domain/fault"
+)
+
+const (
+	maxBody = 1 << 20
+	// maxFieldName is how much of an unknown field's name an error repeats.
+	maxFieldName = 60
+)
+
+// limitedBody returns the request's body, which fails past maxBody.
+func limitedBody(c echo.Context) io.ReadCloser {
+	return http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxBody)
+}
+
+func bodyError(err error) error {
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return fault.New(fault.TooLarge, "The request body must be at most 1 MiB.")
+	}
+	return fault.New(fault.Malformed, "The request could not be read.")
+}
+
+func parseForm(c echo.Context) error {
+	c.Request().Body = limitedBody(c)
+	if err := c.Request().ParseForm(); err != nil {
+		return bodyError(err)
+	}
+	return nil
+}
+
+// decodeJSON reads the body into a struct. It ignores Content-Type, which curl
+// gets wrong by default, and takes an empty body for an empty object.
+func (s *server) decodeJSON(c echo.Context, into any) error {
+	body, err := io.ReadAll(limitedBody(c))
+	if err != nil {
+		return bodyError(err)
+	}
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff")))
+	switch {
+	case len(body) == 0:
+		return nil
+	case !utf8.Valid(body):
+		return fault.New(fault.Malformed, "The body must be encoded as UTF-8.")
+	case body[0] != '{':
+		return fault.New(fault.Malformed, "The body must be a JSON object with the fields %s.", fieldNames(into))
+	}
+
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return s.jsonError(err, into)
+	}
+	if decoder.InputOffset() < int64(len(body)) {
+		return fault.New(fault.Malformed, "The body must be one JSON object, with nothing after it.")
+	}
+	return nil
+}
+
+func (s *server) jsonError(err error, into any) error {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fault.Field(mismatch.Field, "must be %s", jsonKind(mismatch.Type))
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fault.New(fault.Malformed, "The body is not valid JSON at byte %d: %v.", syntax.Offset, syntax)
+	}
+	// The decoder has no type for this error.
+	if quoted, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		name, _ := strconv.Unquote(quoted)
+		name = s.Redactor().Redact(name).Shorten(maxFieldName).Or("That")
+		return fault.Field(name, "is not a field here; the fields are %s", fieldNames(into))
+	}
+	return fault.New(fault.Malformed, "The body is not valid JSON: it ends too soon.")
+}
+
+func jsonKind(wanted reflect.Type) string {
+	switch wanted.Kind() {
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Slice:
+		return "a list of strings"
+	default:
+		return "a string"
+	}
+}
+
+func fieldNames(into any) string {
+	var names []string
+	for field := range reflect.TypeOf(into).Elem().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		names = append(names, name)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,119 @@
+package handlers
+
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/statusportal/portal/domain/access"
+	"github.com/statusportal/portal/domain/fault"
+	"github.com/statusportal/portal/domain/status"
+)
+
+// A callerHandler is a handler for someone whose role has been checked.
+type callerHandler func(echo.Context, access.Caller) error
+
+// anyOrigin lets scripts on other sites read a public answer.
+func anyOrigin(next echo.HandlerFunc) echo.HandlerFunc {
+	everything, exposed := []string{"*"}, []string{"ETag, Retry-After, " + status.StateHeader}
+	return func(c echo.Context) error {
+		header := c.Response().Header()
+		header["Access-Control-Allow-Origin"], header["Access-Control-Expose-Headers"] = everything, exposed
+		if c.Request().Method != http.MethodOptions {
+			return next(c)
+		}
+		header["Access-Control-Allow-Headers"] = everything
+		header.Set("Access-Control-Allow-Methods", "GET, HEAD")
+		header.Set("Access-Control-Max-Age", "86400")
+		return c.NoContent(http.StatusNoContent)
+	}
+}
+
+// rateLimited spends one of the client's public requests.
+func (s *server) rateLimited(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		address, now := s.clients.address(c.Request()), time.Now()
+		wait, allowed := s.clients.public.Allow(address, now)
+		if !allowed && bearerToken(c) != "" {
+			if _, allowed = s.clients.reserve.Allow(address, now); allowed {
+				_, err := s.Auth.Authenticate(c.Request().Context(), bearerToken(c))
+				allowed = err == nil
+			}
+		}
+		if !allowed {
+			return &fault.Error{Code: fault.RateLimited, Message: "Too many requests from this address.", RetryAfter: max(wait, time.Second)}
+		}
+		return next(c)
+	}
+}
+
+// withBearer admits a JWT or an API token with at least this role. It ignores
+// the session cookie, so no other site can borrow a browser's.
+func (s *server) withBearer(role access.Role, next callerHandler) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		keepPrivate(c)
+		token := bearerToken(c)
+		if token == "" {
+			return fault.New(fault.Unauthenticated, "Send a JWT or an API token in the header Authorization: Bearer.")
+		}
+		actor, err := s.Auth.Authenticate(c.Request().Context(), token)
+		if err != nil {
+			return err
+		}
+		if err := actor.Require(role); err != nil {
+			return err
+		}
+		return next(c, s.caller(c, actor))
+	}
+}
+
+// inBrowser is for the console's routes. It refuses posts from other sites.
+func (s *server) inBrowser(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		keepPrivate(c)
+		if err := s.crossOrigin.Check(c.Request()); err != nil {
+			return fault.New(fault.Forbidden, "This form was sent from another site, so nothing was changed.")
+		}
+		if err := parseForm(c); err != nil {
+			return err
+		}
+		return next(c)
+	}
+}
+
+// signedIn admits an operator with at least this role, and sends anyone else to sign in.
+func (s *server) signedIn(role access.Role, next callerHandler) echo.HandlerFunc {
+	return s.inBrowser(func(c echo.Context) error {
+		actor, err := s.Auth.Resume(c.Request().Context(), s.sessionSecret(c), true)
+		if fault.CodeOf(err) == fault.Unauthenticated {
+			return s.redirectToSignIn(c)
+		}
+		if err != nil {
+			return err
+		}
+		if err := actor.Require(role); err != nil {
+			return err
+		}
+		return next(c, s.caller(c, actor))
+	})
+}
+
+func (s *server) caller(c echo.Context, actor access.Actor) access.Caller {
+	return access.Caller{Actor: actor, Address: s.clients.address(c.Request()).String()}
+}
+
+func keepPrivate(c echo.Context) {
+	header := c.Response().Header()
+	header.Set("Cache-Control", "no-store")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+}
+
+func bearerToken(c echo.Context) string {
+	scheme, token, _ := strings.Cut(c.Request().Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}

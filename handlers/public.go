@@ -1,0 +1,63 @@
+package handlers
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/statusportal/portal/domain/fault"
+	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/snapshot"
+	"github.com/statusportal/portal/static"
+)
+
+func (s *server) publicStatus(c echo.Context) error {
+	return s.serveReady(c, func(current *snapshot.Snapshot) *snapshot.Resource { return current.Status })
+}
+
+func (s *server) banner(c echo.Context) error {
+	return s.serveReady(c, func(current *snapshot.Snapshot) *snapshot.Resource { return current.Banner })
+}
+
+func (s *server) page(c echo.Context) error {
+	return s.serveReady(c, func(current *snapshot.Snapshot) *snapshot.Resource { return current.Page })
+}
+
+// serveReady sends a part of the current snapshot: no query and no rendering.
+func (s *server) serveReady(c echo.Context, part func(*snapshot.Snapshot) *snapshot.Resource) error {
+	current, err := s.snapshot()
+	if err != nil {
+		return err
+	}
+	c.Response().Header()[status.StateHeader] = current.StateHeader
+	part(current).ServeHTTP(c.Response(), c.Request())
+	return nil
+}
+
+func (s *server) snapshot() (*snapshot.Snapshot, error) {
+	if current := s.Snapshots.Current(); current != nil {
+		return current, nil
+	}
+	return nil, &fault.Error{Code: fault.Unavailable, Message: "The status is not known yet.", RetryAfter: 5 * time.Second}
+}
+
+func (s *server) stampState(header http.Header) {
+	if current := s.Snapshots.Current(); current != nil {
+		header[status.StateHeader] = current.StateHeader
+	}
+}
+
+func (s *server) assetRoutes() []route {
+	serve := func(path string, file static.File) route {
+		return get(path, echo.WrapHandler(snapshot.NewAsset(file.Content, file.MediaType, file.Version)))
+	}
+	var routes []route
+	for name, file := range static.Files() {
+		routes = append(routes, serve("/static/"+name, file))
+	}
+	if s.Site.Logo != nil {
+		routes = append(routes, serve("/logo", *s.Site.Logo))
+	}
+	return routes
+}

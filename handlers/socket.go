@@ -1,0 +1,46 @@
+package handlers
+
+import (
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+	"github.com/labstack/echo/v4"
+
+	"github.com/statusportal/portal/domain/fault"
+	"github.com/statusportal/portal/domain/status"
+)
+
+// newUpgrader keeps an idle socket small: it reads little, and borrows a buffer to write.
+func newUpgrader() *websocket.Upgrader {
+	return &websocket.Upgrader{
+		HandshakeTimeout: 10 * time.Second,
+		ReadBufferSize:   128,
+		WriteBufferPool:  &sync.Pool{},
+		// The socket carries public data and never reads the session, so any site may open it.
+		CheckOrigin: func(*http.Request) bool { return true },
+		// The refusal is left to the handler, which words it as any other.
+		Error: func(http.ResponseWriter, *http.Request, int, error) {},
+	}
+}
+
+func (s *server) socket(c echo.Context) error {
+	current, err := s.snapshot()
+	if err != nil {
+		return err
+	}
+	release, ok := s.clients.sockets.Acquire(s.clients.address(c.Request()), s.Config.RateLimit.Sockets)
+	if !ok {
+		return &fault.Error{
+			Code: fault.RateLimited, Message: "Too many sockets from this address. Poll /status instead.", RetryAfter: 30 * time.Second,
+		}
+	}
+	conn, err := s.upgrader.Upgrade(c.Response(), c.Request(), http.Header{status.StateHeader: current.StateHeader})
+	if err != nil {
+		release()
+		return fault.New(fault.Malformed, "This address takes only WebSocket connections. A proxy in front must pass the upgrade on.")
+	}
+	s.Hub.Adopt(conn, release)
+	return nil
+}

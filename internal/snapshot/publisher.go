@@ -1,0 +1,69 @@
+package snapshot
+
+import (
+	"encoding/json"
+	"log/slog"
+	"sync/atomic"
+
+	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/hub"
+	"github.com/statusportal/portal/views"
+)
+
+// A Publisher holds the current snapshot, and tells the sockets of each new one.
+type Publisher struct {
+	site    *views.Site
+	hub     *hub.Hub
+	logger  *slog.Logger
+	current atomic.Pointer[Snapshot]
+	// previous is the state before the last change. It is Publish's alone.
+	previous status.State
+}
+
+// NewPublisher returns a Publisher that has no snapshot yet.
+func NewPublisher(site *views.Site, sockets *hub.Hub, logger *slog.Logger) *Publisher {
+	return &Publisher{site: site, hub: sockets, logger: logger}
+}
+
+// Current returns the snapshot to serve; nil while there is no status.
+func (p *Publisher) Current() *Snapshot { return p.current.Load() }
+
+// Publish serves a situation from now on. Calls must not overlap.
+func (p *Publisher) Publish(situation *status.Situation) {
+	if err := p.publish(situation); err != nil {
+		p.logger.Error("cannot publish the status", "error", err)
+	}
+}
+
+func (p *Publisher) publish(situation *status.Situation) error {
+	last := p.Current()
+	next, err := build(p.site, situation, last)
+	if err != nil {
+		return err
+	}
+	// The swap comes first, as a page that hears of the change fetches it.
+	p.current.Store(next)
+
+	view := situation.Public
+	send := p.hub.Broadcast
+	switch {
+	case last == nil:
+		p.previous = view.State
+	case next.showsSameAs(last):
+		send = p.hub.Refresh
+	default:
+		p.previous = last.Situation.Public.State
+	}
+
+	greeting, err := json.Marshal(view.Update(view.State))
+	if err != nil {
+		return err
+	}
+	update := greeting
+	if p.previous != view.State {
+		if update, err = json.Marshal(view.Update(p.previous)); err != nil {
+			return err
+		}
+	}
+	return send(update, greeting)
+}

@@ -1,0 +1,87 @@
+// Package snapshot renders and compresses each status once, so that a public
+// request is a pointer load and a write.
+package snapshot
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/views"
+)
+
+// A Snapshot is every public answer for one situation. It is never modified.
+type Snapshot struct {
+	Situation *status.Situation
+	// StateHeader is the value of [status.StateHeader].
+	StateHeader []string
+
+	Status, Banner, Page *Resource
+}
+
+// build makes the snapshot of a situation. The page of last, which may be nil,
+// is kept if only the clock has moved.
+func build(site *views.Site, situation *status.Situation, last *Snapshot) (*Snapshot, error) {
+	view := situation.Public
+	timeless := *view
+	timeless.GeneratedAt, timeless.RetryAfterSeconds = time.Time{}, nil
+
+	next := &Snapshot{Situation: situation, StateHeader: []string{string(view.State)}}
+	header := jsonHeader(cacheBriefly)
+	if view.HTTPStatusCode != http.StatusOK {
+		header.Set("Retry-After", strconv.Itoa(*view.RetryAfterSeconds))
+	}
+	var err error
+	if next.Status, err = jsonResource(view.HTTPStatusCode, header, view, &timeless); err != nil {
+		return nil, err
+	}
+	if next.Banner, err = jsonResource(http.StatusOK, jsonHeader(cacheThroughErrors), view.Banner(), timeless.Banner()); err != nil {
+		return nil, err
+	}
+
+	if last != nil && next.showsSameAs(last) {
+		next.Page = last.Page
+		return next, nil
+	}
+	next.Page, err = pageResource(site, situation)
+	return next, err
+}
+
+// showsSameAs reports whether the public sees the same, the clock and the countdown aside.
+func (s *Snapshot) showsSameAs(other *Snapshot) bool { return s.Status.etag == other.Status.etag }
+
+// jsonResource takes its ETag from timeless, which is value without what the clock changes.
+func jsonResource(code int, header http.Header, value, timeless any) (*Resource, error) {
+	body, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	content, err := json.Marshal(timeless)
+	if err != nil {
+		return nil, err
+	}
+	return newResource(code, weakETag(content), header, append(body, '\n')), nil
+}
+
+func jsonHeader(cache string) http.Header {
+	return http.Header{"Content-Type": {"application/json"}, "Cache-Control": {cache}}
+}
+
+func pageResource(site *views.Site, situation *status.Situation) (*Resource, error) {
+	var page bytes.Buffer
+	if err := views.PublicPage(site, situation.Catalog, situation.Public).Render(context.Background(), &page); err != nil {
+		return nil, fmt.Errorf("render the page: %w", err)
+	}
+	header := http.Header{
+		"Content-Type":            {"text/html; charset=utf-8"},
+		"Cache-Control":           {cacheThroughErrors},
+		"Content-Security-Policy": {site.ContentSecurityPolicy()},
+		"Referrer-Policy":         {"same-origin"},
+	}
+	return newResource(http.StatusOK, weakETag(page.Bytes()), header, page.Bytes()), nil
+}

@@ -1,0 +1,54 @@
+package views
+
+import "github.com/statusportal/portal/domain/access"
+
+// A Console is what every page behind the sign-in shares.
+type Console struct {
+	*Site
+
+	Operator access.Actor
+	// Done confirms what the last request did; empty for nothing.
+	Done string
+	// Warnings are faults in how the portal is set up.
+	Warnings []string
+}
+
+// A Tab is a part of the console, named by its route.
+type Tab string
+
+// The tabs.
+const (
+	OverviewTab  Tab = "/console"
+	HistoryTab   Tab = "/console/history"
+	OperatorsTab Tab = "/console/operators"
+	TokensTab    Tab = "/console/tokens" //nolint:gosec // A route, not a credential.
+	AuditTab     Tab = "/console/audit"
+	AccountTab   Tab = "/console/account"
+)
+
+type tabLink struct {
+	tab   Tab
+	label string
+	role  access.Role
+}
+
+func tabLinks() []tabLink {
+	return []tabLink{
+		{OverviewTab, "Overview", access.Maintainer},
+		{HistoryTab, "History", access.Maintainer},
+		{OperatorsTab, "Operators", access.Admin},
+		{TokensTab, "Tokens", access.Admin},
+		{AuditTab, "Audit", access.Admin},
+		{AccountTab, "Account", access.Service},
+	}
+}
+
+func (c Console) isAdmin() bool { return c.Operator.Role.Covers(access.Admin) }
+
+// A Pager links the pages of a list that runs newest first.
+type Pager struct {
+	// IsFirst reports that this page has the newest entries.
+	IsFirst bool
+	// Older is the id before which the next page starts; zero if there is none.
+	Older int64
+}
