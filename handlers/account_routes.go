@@ -1,3 +1,8 @@
 package handlers
 
-func (s *server) accountRoutes() []route { return nil }
+func (s *server) accountRoutes() []route {
+	return []route{
+		get(enrolRoute+":secret", s.inBrowser(s.enrolForm)),
+		post(enrolRoute+":secret", s.inBrowser(s.enrol)),
+	}
+}
