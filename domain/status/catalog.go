@@ -49,6 +49,8 @@ type Catalog struct {
 	// Scopes leaves out [AllScope].
 	Scopes     []Scope
 	Components []Component
+	// Dependencies leaves out [StoreDependency].
+	Dependencies []Dependency
 	// ExemptPaths are the applications' routes that no lock stops, written like [Scope.Paths].
 	ExemptPaths []string
 	// StoreComponent is the component that the portal's own database backs; empty for none.

@@ -23,6 +23,18 @@ const (
 	Optional Criticality = "optional"
 )
 
+// A Dependency is something that the portal probes.
+type Dependency struct {
+	ID string
+	// Component is the one that it backs; empty for none.
+	Component   string
+	Criticality Criticality
+}
+
+// IsAmiss reports whether a dependency in this state degrades the system. One
+// that has no state yet does not.
+func (s DependencyState) IsAmiss() bool { return s == Slow || s == Unavailable || s == Misconfigured }
+
 // A Diagnostic is what operators know of a dependency. It is never public.
 type Diagnostic struct {
 	ID          string          `json:"id"`
