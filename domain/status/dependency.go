@@ -48,6 +48,15 @@ type Diagnostic struct {
 	// Error has been redacted.
 	Error       *string `json:"error"`
 	Remediation string  `json:"remediation"`
+	// Recent holds the latest probes, oldest first. It is shared: never modify it.
+	Recent []Sample `json:"-"`
+}
+
+// A Sample is one probe of a dependency, for a chart.
+type Sample struct {
+	At      time.Time
+	Latency time.Duration
+	Failed  bool
 }
 
 // A ConfigKey says whether a variable is set, and never to what.
