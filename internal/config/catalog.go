@@ -4,18 +4,20 @@ import (
 	"github.com/statusportal/portal/domain/status"
 )
 
-func readCatalog(top *mapping) *status.Catalog {
-	catalog := status.BuiltinCatalog()
+// readCatalog also reports whether the built-in scopes and components apply.
+func readCatalog(top *mapping) (catalog *status.Catalog, builtin bool) {
+	catalog = status.BuiltinCatalog()
 	catalog.Environment = top.key("environment").label(catalog.Environment)
 	catalog.ExemptPaths = readPaths(top.key("gate").mapping().key("exemptPaths"))
 
 	scopes, components := top.key("scopes"), top.key("components")
-	if scopes.given() || components.given() {
+	builtin = !scopes.given() && !components.given()
+	if !builtin {
 		catalog.Scopes = readScopes(scopes)
 		catalog.Components = readComponents(components, catalog)
 		catalog.StoreComponent = ""
 	}
-	return catalog
+	return catalog, builtin
 }
 
 func readScopes(v value) []status.Scope {

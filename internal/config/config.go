@@ -14,6 +14,7 @@ import (
 
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/probe"
 )
 
 // MaxFileSize is the size in bytes of the largest portal.yaml.
@@ -23,6 +24,8 @@ const MaxFileSize = 1 << 20
 type Config struct {
 	Page    Page
 	Catalog *status.Catalog
+	// Dependencies say how to probe those of the catalog, in the same order.
+	Dependencies []probe.Spec
 	// TrustedProxies are the peers whose X-Forwarded-For header counts.
 	TrustedProxies []netip.Prefix
 	RateLimit      RateLimit
@@ -30,10 +33,13 @@ type Config struct {
 	Known redact.Known
 }
 
-// Default returns the configuration of a portal that has no file.
-func Default() *Config {
-	// An empty document refers to no variable and no other file.
-	return newDocument("", nil).read(nil)
+// Default returns the configuration of a portal that has no file and no
+// variables. It probes nothing.
+func Default() *Config { return withoutFile(nil) }
+
+func withoutFile(lookupEnv func(string) (string, bool)) *Config {
+	// An empty document can have no problems.
+	return newDocument("", lookupEnv).read(nil)
 }
 
 // Load reads the file at path, expanding each ${NAME} through lookupEnv. If the
@@ -53,9 +59,11 @@ func Load(path string, lookupEnv func(string) (string, bool)) (*Config, error) {
 
 // readSections lists the keys at the top of the file.
 func readSections(top *mapping) *Config {
+	catalog, builtin := readCatalog(top)
 	return &Config{
 		Page:           readPage(top.key("page"), filepath.Dir(top.doc.file)),
-		Catalog:        readCatalog(top),
+		Catalog:        catalog,
+		Dependencies:   readDependencies(top.key("dependencies"), catalog, builtin),
 		TrustedProxies: readTrustedProxies(top.key("trustedProxies")),
 		RateLimit:      readRateLimit(top.key("rateLimit")),
 		Known:          readRedaction(top.key("redaction")),

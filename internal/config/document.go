@@ -32,6 +32,9 @@ func (d *document) read(root *yaml.Node) *Config {
 	}
 	config.Known.VariableNames = d.variables.names()
 	config.Known.Secrets = d.variables.secrets()
+	for _, spec := range config.Dependencies {
+		config.Known.Secrets = append(config.Known.Secrets, spec.Secrets()...)
+	}
 	return config
 }
 

@@ -20,6 +20,10 @@ func (v value) scalar(wanted string) (text string, ok bool) {
 	if !v.is(yaml.ScalarNode, wanted) {
 		return "", false
 	}
+	if v.needs != nil {
+		text = v.doc.variables.expandForProbe(v.node.Value, v.isPublic)
+		return strings.TrimSpace(text), v.needs.note(v.node.Value, v.doc.variables)
+	}
 	text, unset := v.doc.variables.expand(v.node.Value, v.isPublic)
 	for _, name := range unset {
 		v.report("refers to the variable %s, which is not set", name)
@@ -76,6 +80,10 @@ func (v value) number(fallback, least, most float64) float64 {
 		number, err := strconv.ParseFloat(text, 64)
 		return number, err == nil && least <= number && number <= most
 	})
+}
+
+func (v value) boolean(fallback bool) bool {
+	return choice(v, strconv.FormatBool(fallback), "true", "false") == "true"
 }
 
 // choice returns one of two or more lower-case options, matched without regard to case.

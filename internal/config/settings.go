@@ -67,7 +67,7 @@ func (s *Settings) LoadConfig(lookupEnv func(string) (string, bool)) (*Config, e
 	}
 	// Lstat, so that a broken link is an error and not a silent change of catalog.
 	if _, err := os.Lstat(DefaultFile); errors.Is(err, fs.ErrNotExist) {
-		return Default(), nil
+		return withoutFile(lookupEnv), nil
 	}
 	return Load(DefaultFile, lookupEnv)
 }

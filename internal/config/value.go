@@ -20,6 +20,8 @@ type value struct {
 	node *yaml.Node
 	// isPublic is inherited by everything inside the value.
 	isPublic bool
+	// needs is set, and inherited, inside a dependency.
+	needs *needs
 }
 
 // child returns the value of node, which may be nil, as a part of v.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/statusportal/portal/internal/probe"
 )
 
 var variablePattern = regexp.MustCompile(`\$\{[A-Za-z_][A-Za-z0-9_]*\}`)
@@ -21,7 +23,11 @@ type variable struct {
 	public bool
 }
 
+// newVariables takes nil for an empty environment.
 func newVariables(lookupEnv func(string) (string, bool)) *variables {
+	if lookupEnv == nil {
+		lookupEnv = func(string) (string, bool) { return "", false }
+	}
 	return &variables{lookupEnv: lookupEnv, used: make(map[string]variable)}
 }
 
@@ -38,6 +44,23 @@ func (v *variables) expand(text string, public bool) (expanded string, unset []s
 		return value
 	})
 	return expanded, unset
+}
+
+// expandForProbe is expand for a dependency, whose variables may be unset and
+// often hold no more than a database's name or a public address.
+func (v *variables) expandForProbe(text string, public bool) string {
+	return variablePattern.ReplaceAllStringFunc(text, func(reference string) string {
+		name := strings.Trim(reference, "${}")
+		value, _ := v.lookupEnv(name)
+		expanded, _ := v.expand(reference, public || probe.IsHarmless(name, strings.TrimSpace(value)))
+		return expanded
+	})
+}
+
+// hasValue takes an empty variable for unset, since that is how Compose passes one on.
+func (v *variables) hasValue(name string) bool {
+	value, _ := v.lookupEnv(name)
+	return strings.TrimSpace(value) != ""
 }
 
 func (v *variables) names() []string { return slices.Sorted(maps.Keys(v.used)) }

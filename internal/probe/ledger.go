@@ -1,0 +1,118 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+)
+
+const (
+	ledgerTimeout = 5 * time.Second
+	ledgerRetry   = 5 * time.Second
+	// lastSaveTimeout is how long unsaved beats may hold a shutdown up.
+	lastSaveTimeout = time.Second
+)
+
+// Beats keeps the time of each heartbeat's last beat, by dependency id.
+type Beats interface {
+	// LastBeats returns all that were saved.
+	LastBeats(ctx context.Context) (map[string]time.Time, error)
+	// SaveBeats keeps these, except where it has a later one.
+	SaveBeats(ctx context.Context, beats map[string]time.Time) error
+}
+
+// A ledger is the work that waits for [Beats]. One goroutine does it, so a
+// database that hangs holds up no verdict and gathers no crowd of writers.
+type ledger struct {
+	needsLoad bool
+	unsaved   map[string]time.Time
+	// attempted is closed after the next attempt to save what is now unsaved.
+	attempted chan struct{}
+}
+
+func newLedger() ledger {
+	return ledger{unsaved: map[string]time.Time{}, attempted: make(chan struct{})}
+}
+
+func (r *Runner) keepLedger() {
+	var retry <-chan time.Time
+	for r.ctx.Err() == nil {
+		select {
+		case <-r.ctx.Done():
+			continue
+		case <-r.ledgerWork:
+		case <-retry:
+		}
+		ctx, cancel := context.WithTimeout(r.ctx, ledgerTimeout)
+		err := errors.Join(r.saveBeats(ctx), r.loadBeats(ctx))
+		cancel()
+		if err == nil {
+			retry = nil
+			continue
+		}
+		if retry == nil && r.ctx.Err() == nil {
+			r.warn("heartbeats are kept in memory until the database is back", err)
+		}
+		retry = time.After(ledgerRetry)
+	}
+
+	ctx, cancel := context.WithTimeout(context.Background(), lastSaveTimeout)
+	defer cancel()
+	if err := r.saveBeats(ctx); err != nil {
+		r.warn("the latest heartbeats were not saved", err)
+	}
+}
+
+func (r *Runner) warn(message string, err error) {
+	r.options.Logger.Warn(message, "error", r.options.Redactor().Redact(err.Error()).String())
+}
+
+func (r *Runner) saveBeats(ctx context.Context) error {
+	r.mu.Lock()
+	beats, attempted := maps.Clone(r.ledger.unsaved), r.ledger.attempted
+	r.ledger.attempted = make(chan struct{})
+	r.mu.Unlock()
+	defer close(attempted)
+
+	if len(beats) == 0 {
+		return nil
+	}
+	if err := r.options.Beats.SaveBeats(ctx, beats); err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	maps.DeleteFunc(r.ledger.unsaved, func(id string, at time.Time) bool { return at.Equal(beats[id]) })
+	return nil
+}
+
+func (r *Runner) loadBeats(ctx context.Context) error {
+	r.mu.Lock()
+	needed := r.ledger.needsLoad
+	r.ledger.needsLoad = false
+	r.mu.Unlock()
+	if !needed {
+		return nil
+	}
+
+	beats, err := r.options.Beats.LastBeats(ctx)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err != nil {
+		r.ledger.needsLoad = true
+		return err
+	}
+	now := time.Now()
+	for id, at := range beats {
+		// A beat from a clock that ran ahead must not put the deadline off.
+		if at.After(now) {
+			at = now
+		}
+		if m := r.byID[id]; m != nil && at.After(m.lastBeat) {
+			m.lastBeat = at
+			nudge(m.beaten)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package probe
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	// firstProbeWindow is the time over which first probes are spread.
+	firstProbeWindow = time.Second
+	// maxProblem is the length in characters of the longest error in a diagnostic.
+	maxProblem = 300
+)
+
+func (r *Runner) startLocked(m *monitor) {
+	now := time.Now()
+	switch {
+	case m.isHeartbeat():
+		r.ledger.needsLoad = true
+		nudge(r.ledgerWork)
+		r.workers.Go(func() { r.watchHeartbeat(m, now) })
+	case m.target != nil:
+		// Multiples of the golden ratio fill an interval evenly, however many there are.
+		_, place := math.Modf(float64(r.started) * math.Phi)
+		r.started++
+		r.workers.Go(func() { r.probeRegularly(m, now, place) })
+	}
+}
+
+// probeRegularly probes soon after start, and from then on at its place, a
+// fraction, in each interval. A probe that overruns skips the turns it missed.
+func (r *Runner) probeRegularly(m *monitor, start time.Time, place float64) {
+	interval := m.spec.Interval
+	first := time.Duration(place * float64(firstProbeWindow))
+	turn := start.Add(time.Duration(place * float64(interval)))
+	// A second probe on the heels of the first would confirm nothing.
+	if turn.Sub(start) < first+interval/2 {
+		turn = turn.Add(interval)
+	}
+	timer := time.NewTimer(first)
+	defer timer.Stop()
+	for {
+		select {
+		case <-m.ctx.Done():
+			return
+		case <-timer.C:
+		}
+		r.probe(m)
+		if late := time.Since(turn); late >= 0 {
+			turn = turn.Add(late.Truncate(interval) + interval)
+		}
+		timer.Reset(time.Until(turn))
+	}
+}
+
+func (r *Runner) probe(m *monitor) {
+	found := (&check{spec: &m.spec, target: m.target, resolver: r.options.Resolver}).run(m.ctx)
+	if m.ctx.Err() != nil {
+		return
+	}
+	if found.problem != "" {
+		found.problem = r.options.Redactor().Redact(found.problem).Shorten(maxProblem).Or("the probe failed")
+	}
+	r.options.OnResult(m.spec.ID, found.latency)
+
+	r.mu.Lock()
+	// A refresh may have overtaken a probe that hung.
+	if !found.at.Before(m.latest.at) {
+		r.recordLocked(m, found)
+	}
+	r.mu.Unlock()
+	r.announce()
+}

@@ -1,0 +1,60 @@
+package probe
+
+import (
+	"log/slog"
+
+	"github.com/statusportal/portal/domain/status"
+)
+
+// A change is a verdict that OnChange has yet to hear of.
+type change struct {
+	id      string
+	state   status.DependencyState
+	problem string
+}
+
+// recordLocked takes a finding in. The caller calls announce once it has unlocked.
+func (r *Runner) recordLocked(m *monitor, found finding) {
+	if m.ctx.Err() != nil {
+		return
+	}
+	m.latest = found
+	if m.obstacle == nil {
+		m.sampleLocked(found)
+	}
+	if m.damper.judge(found, m.spec.FailAfter) && m.damper.state != m.announced {
+		m.announced = m.damper.state
+		r.changes = append(r.changes, change{id: m.spec.ID, state: m.announced, problem: found.problem})
+	}
+}
+
+// announce hands the waiting changes to OnChange. If another goroutine is at
+// it, that one takes these too, which keeps them in order without a lock held.
+func (r *Runner) announce() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.announcing {
+		return
+	}
+	r.announcing = true
+	for len(r.changes) > 0 {
+		changes := r.changes
+		r.changes = nil
+		r.mu.Unlock()
+		for _, change := range changes {
+			r.log(change)
+			r.options.OnChange(change.id, change.state)
+		}
+		r.mu.Lock()
+	}
+	r.announcing = false
+}
+
+func (r *Runner) log(change change) {
+	logger := r.options.Logger.With(slog.String("dependency", change.id), slog.String("state", string(change.state)))
+	if change.state.IsAmiss() {
+		logger.Warn("a dependency is amiss", "problem", change.problem)
+	} else {
+		logger.Debug("a dependency has a new state")
+	}
+}
