@@ -1,0 +1,54 @@
+package uptime
+
+import (
+	"slices"
+	"time"
+)
+
+// causesPerDay bounds a day's size, however often its component changes.
+const causesPerDay = 3
+
+// A Day is the roll-up of one component on one date.
+type Day struct {
+	Date Date `json:"date"`
+	// Spent counts as [Up] whatever part of the day is in no other condition.
+	Spent Durations `json:"spent"`
+	// Causes are distinct, the worst first and then the earliest.
+	Causes []Reading `json:"causes,omitempty"`
+}
+
+// Equal reports whether two days say the same.
+func (d Day) Equal(other Day) bool {
+	return d.Date == other.Date && d.Spent == other.Spent && slices.Equal(d.Causes, other.Causes)
+}
+
+// wholeDay returns a day that was spent in one condition.
+func wholeDay(date Date, condition Condition, length time.Duration) Day {
+	day := Day{Date: date}
+	day.Spent[condition] = length
+	return day
+}
+
+// with returns the day with some of its time moved from [Up] to another condition.
+func (d Day) with(reading Reading, spent time.Duration) Day {
+	// A change of zone can make a date last longer than it was going to.
+	d.Spent[Up] = max(0, d.Spent[Up]-spent)
+	d.Spent[reading.Condition] += spent
+	d.Causes = withCause(d.Causes, reading)
+	return d
+}
+
+// withCause leaves causes as it is, since older ledgers share it.
+func withCause(causes []Reading, reading Reading) []Reading {
+	if reading.Cause == "" || slices.Contains(causes, reading) {
+		return causes
+	}
+	causes = append(slices.Clone(causes), reading)
+	slices.SortStableFunc(causes, func(a, b Reading) int { return int(b.Condition - a.Condition) })
+	return causes[:min(len(causes), causesPerDay)]
+}
+
+// search returns where a date is, or would be, among days that are in order.
+func search(days []Day, date Date) (index int, found bool) {
+	return slices.BinarySearchFunc(days, date, func(day Day, date Date) int { return int(day.Date - date) })
+}

@@ -1,0 +1,72 @@
+package uptime
+
+import (
+	"slices"
+	"time"
+)
+
+// A Record is one component's past. It is never modified, so two ledgers that
+// hold the same pointer agree about that component.
+type Record struct {
+	// FirstDay is when the component was first seen. The hours before are [NoData] in Days.
+	FirstDay Date     `json:"firstDay"`
+	Open     Interval `json:"open"`
+	// Days holds the closed intervals, oldest first. It leaves out days that were wholly up.
+	Days []Day `json:"days,omitempty"`
+}
+
+// An Interval is the stretch of time that a component is in.
+type Interval struct {
+	Shown Reading `json:"shown"`
+	// Lock is the pause or maintenance in force, which holds with nobody watching; zero for none.
+	Lock  Reading   `json:"lock,omitzero"`
+	Since time.Time `json:"since"`
+}
+
+// newRecord returns the record of a component that has had no data so far on a date.
+func newRecord(today Date, zone *time.Location) *Record {
+	return &Record{FirstDay: today, Open: Interval{Since: today.start(zone).UTC()}}
+}
+
+// enter returns the record with next as its open interval, or r itself if it is in one like it.
+func (r *Record) enter(next Interval, zone *time.Location) *Record {
+	if next.Shown == r.Open.Shown && next.Lock == r.Open.Lock {
+		return r
+	}
+	// Clocks step back, and replicas disagree about the time.
+	if next.Since.Before(r.Open.Since) {
+		next.Since = r.Open.Since
+	}
+	return &Record{FirstDay: r.FirstDay, Open: next, Days: r.daysUntil(next.Since, zone)}
+}
+
+// daysUntil returns the days with the open interval folded in.
+func (r *Record) daysUntil(until time.Time, zone *time.Location) []Day {
+	if r.Open.Shown.Condition == Up {
+		return r.Days
+	}
+	days := slices.Clone(r.Days)
+	last := DateOf(until, zone)
+	for date := max(DateOf(r.Open.Since, zone), last.windowStart()); date <= last; date++ {
+		start, end := date.start(zone), (date + 1).start(zone)
+		spent := overlap(r.Open.Since, until, start, end)
+		if spent == 0 {
+			continue
+		}
+		i, found := search(days, date)
+		if !found {
+			days = slices.Insert(days, i, wholeDay(date, Up, end.Sub(start)))
+		}
+		days[i] = days[i].with(r.Open.Shown, spent)
+	}
+	return days
+}
+
+// from returns the record without the days before a date, or r itself if it has none.
+func (r *Record) from(oldest Date) *Record {
+	expired, _ := search(r.Days, oldest)
+	if expired == 0 {
+		return r
+	}
+	return &Record{FirstDay: r.FirstDay, Open: r.Open, Days: append([]Day(nil), r.Days[expired:]...)}
+}

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"time"
+
+	"github.com/statusportal/portal/domain/uptime"
+)
+
+type uptimeComponentRow struct {
+	Component string `gorm:"primaryKey"`
+	FirstDay  uptime.Date
+	Shown     uptime.Reading `gorm:"embedded;embeddedPrefix:shown_"`
+	Lock      uptime.Reading `gorm:"embedded;embeddedPrefix:lock_"`
+	Since     time.Time
+}
+
+func (uptimeComponentRow) TableName() string { return "uptime_components" }
+
+func newUptimeComponentRow(component string, record *uptime.Record) uptimeComponentRow {
+	return uptimeComponentRow{
+		Component: component, FirstDay: record.FirstDay,
+		Shown: record.Open.Shown, Lock: record.Open.Lock, Since: record.Open.Since.UTC(),
+	}
+}
+
+func (r uptimeComponentRow) record() *uptime.Record {
+	return &uptime.Record{FirstDay: r.FirstDay, Open: uptime.Interval{Shown: r.Shown, Lock: r.Lock, Since: r.Since.UTC()}}
+}
+
+type uptimeDayRow struct {
+	Component       string      `gorm:"primaryKey"`
+	Day             uptime.Date `gorm:"primaryKey;autoIncrement:false"`
+	NoDataMs        int64
+	UpMs            int64
+	MaintenanceMs   int64
+	DegradedMs      int64
+	PausedMs        int64
+	PartialOutageMs int64
+	MajorOutageMs   int64
+	Causes          []uptime.Reading `gorm:"serializer:json"`
+}
+
+func (uptimeDayRow) TableName() string { return "uptime_days" }
+
+func newUptimeDayRow(component string, day uptime.Day) uptimeDayRow {
+	row := uptimeDayRow{Component: component, Day: day.Date, Causes: day.Causes}
+	for condition, column := range row.milliseconds() {
+		*column = day.Spent[condition].Milliseconds()
+	}
+	return row
+}
+
+func (r *uptimeDayRow) day() uptime.Day {
+	day := uptime.Day{Date: r.Day, Causes: r.Causes}
+	for condition, column := range r.milliseconds() {
+		day.Spent[condition] = time.Duration(*column) * time.Millisecond
+	}
+	return day
+}
+
+// milliseconds returns the column of each condition.
+func (r *uptimeDayRow) milliseconds() [len(uptime.Durations{})]*int64 {
+	return [...]*int64{
+		uptime.NoData:        &r.NoDataMs,
+		uptime.Up:            &r.UpMs,
+		uptime.Maintenance:   &r.MaintenanceMs,
+		uptime.Degraded:      &r.DegradedMs,
+		uptime.Paused:        &r.PausedMs,
+		uptime.PartialOutage: &r.PartialOutageMs,
+		uptime.MajorOutage:   &r.MajorOutageMs,
+	}
+}
