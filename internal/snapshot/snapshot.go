@@ -74,7 +74,7 @@ func jsonHeader(cache string) http.Header {
 
 func pageResource(site *views.Site, situation *status.Situation) (*Resource, error) {
 	var page bytes.Buffer
-	if err := views.PublicPage(site, situation.Catalog, situation.Public).Render(context.Background(), &page); err != nil {
+	if err := views.PublicPage(site, situation.Catalog, situation.Public, nil).Render(context.Background(), &page); err != nil {
 		return nil, fmt.Errorf("render the page: %w", err)
 	}
 	header := http.Header{
