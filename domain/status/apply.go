@@ -23,7 +23,8 @@ var _ = []Change{
 	Extend{},
 	Advance{},
 	Reconcile{},
-	HoldOverdue{},
+	Recover{},
+	ObserveHealth{},
 }
 
 // An Outcome is the facts after a change, and the history that led to them.
@@ -31,6 +32,8 @@ type Outcome struct {
 	Facts Facts
 	// Entries run oldest first. With none, nothing changed.
 	Entries []Entry
+	// Views holds, for each entry, what the public saw from then on.
+	Views []*PublicView
 }
 
 // Apply records the starts and ends that are due at now, then makes the
@@ -55,7 +58,7 @@ func Apply(catalog *Catalog, facts Facts, change Change, actor access.Actor, now
 	if len(j.entries) > 0 {
 		j.facts.Revision++
 	}
-	return Outcome{Facts: j.facts, Entries: j.entries}, nil
+	return Outcome{Facts: j.facts, Entries: j.entries, Views: j.views}, nil
 }
 
 // A journal edits facts and writes their history as it goes.
@@ -65,6 +68,7 @@ type journal struct {
 	actor   access.Actor
 	now     time.Time
 	entries []Entry
+	views   []*PublicView
 	// shown is how the components looked at the last entry.
 	shown map[string]ComponentView
 }
@@ -81,7 +85,7 @@ func (j *journal) record(entry Entry) {
 
 	entry.At, entry.Actor = j.now, j.actor
 	entry.From, entry.To = j.facts.Recorded, view.State
-	j.entries = append(j.entries, entry)
+	j.entries, j.views = append(j.entries, entry), append(j.views, view)
 	j.facts.Recorded, j.facts.ChangedAt = view.State, j.now
 }
 

@@ -43,7 +43,7 @@ func TestChangesThatStoreNothing(t *testing.T) {
 	before := toJSON(t, p.facts)
 	for _, change := range append(setup,
 		status.ResumeScope{Scope: "payments"}, status.ResumeScope{Scope: "all"}, status.ClearMaintenance{ID: "x"},
-		status.ClearDegradation{Component: "cache"}, status.Advance{}, status.Reconcile{}, status.HoldOverdue{},
+		status.ClearDegradation{Component: "cache"}, status.Advance{}, status.Reconcile{}, status.Recover{},
 	) {
 		equal(t, "triggers of "+toJSON(t, change), p.do(alice, change), nil)
 		equal(t, "facts", toJSON(t, p.facts), before)

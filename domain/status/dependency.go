@@ -31,6 +31,18 @@ type Dependency struct {
 	Criticality Criticality
 }
 
+// impact returns what the public is told of a component whose dependency is in this state.
+func (d Dependency) impact(state DependencyState) Impact {
+	switch {
+	case state == Unavailable && d.Criticality == Critical:
+		return MajorOutage
+	case state.IsAmiss():
+		return DegradedPerformance
+	default:
+		return NoImpact
+	}
+}
+
 // IsAmiss reports whether a dependency in this state degrades the system. One
 // that has no state yet does not.
 func (s DependencyState) IsAmiss() bool { return s == Slow || s == Unavailable || s == Misconfigured }
@@ -65,18 +77,32 @@ type ConfigKey struct {
 	Configured bool   `json:"configured"`
 }
 
-// OverallHealth sums diagnostics up: [Unavailable] while a critical dependency
-// is down or misconfigured, [Slow] while anything else is amiss, else [Healthy].
-func OverallHealth(diagnostics []Diagnostic) DependencyState {
+// Health sums the dependencies up: [Unavailable] while a critical one is down,
+// [Slow] while anything else is amiss, else [Healthy].
+func (s *Situation) Health() DependencyState {
+	if s.Facts.Stale {
+		return Unavailable
+	}
 	overall := Healthy
-	for _, diagnostic := range diagnostics {
-		switch {
-		case diagnostic.State == Healthy || diagnostic.State == Disabled:
-		case diagnostic.State != Slow && diagnostic.Criticality == Critical:
+	for _, dependency := range s.Catalog.Dependencies {
+		switch dependency.impact(s.Facts.Health[dependency.ID]) {
+		case MajorOutage:
 			return Unavailable
-		default:
+		case DegradedPerformance:
 			overall = Slow
+		default:
 		}
 	}
 	return overall
+}
+
+// ProbedComponents returns the ids of those whose state only a running portal knows.
+func (c *Catalog) ProbedComponents() []string {
+	var ids []string
+	for _, dependency := range c.Dependencies {
+		if dependency.Component != "" {
+			ids = append(ids, dependency.Component)
+		}
+	}
+	return ids
 }

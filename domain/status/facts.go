@@ -21,6 +21,8 @@ type Facts struct {
 	Pauses       []Pause       `json:"pauses"`
 	Windows      []Window      `json:"windows"`
 	Degradations []Degradation `json:"degradations"`
+	// Health holds the state of each dependency that is amiss, by id.
+	Health map[string]DependencyState `json:"health"`
 	// ComponentChanges holds when each component last changed how it shows.
 	ComponentChanges map[string]time.Time `json:"componentChanges"`
 
@@ -116,10 +118,16 @@ func (f Facts) clone() Facts {
 	f.Pauses = slices.Clone(f.Pauses)
 	f.Windows = slices.Clone(f.Windows)
 	f.Degradations = slices.Clone(f.Degradations)
-	changes := make(map[string]time.Time, len(f.ComponentChanges))
-	maps.Copy(changes, f.ComponentChanges)
-	f.ComponentChanges = changes
+	f.Health = writableCopy(f.Health)
+	f.ComponentChanges = writableCopy(f.ComponentChanges)
 	return f
+}
+
+// writableCopy is [maps.Clone], but never nil.
+func writableCopy[V any](original map[string]V) map[string]V {
+	copied := make(map[string]V, len(original))
+	maps.Copy(copied, original)
+	return copied
 }
 
 // reached reports whether at has come. The zero time never does.

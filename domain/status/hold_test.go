@@ -45,11 +45,11 @@ func TestOutageDegrades(t *testing.T) {
 	equal(t, "state with no component for the database", p.view().State, status.Degraded)
 }
 
-func TestHoldOverdueGivesFiveMinutes(t *testing.T) {
+func TestRecoverGivesFiveMinutes(t *testing.T) {
 	p := newPortal(t, pauseUntil("trading", minute(10)), pauseUntil("defi", minute(90)), window(minute(20), minute(60)))
 	p.now, p.facts.ConfirmedAt, p.facts.Stale = minute(60), minute(5), true
 
-	entries, err := p.try(access.System(), status.HoldOverdue{})
+	entries, err := p.try(access.System(), status.Recover{})
 	if err != nil {
 		t.Fatal(err)
 	}

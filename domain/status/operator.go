@@ -74,7 +74,7 @@ func (s *Situation) Operator(baseURL string) *OperatorView {
 			ActivePauseScopes:         []string{},
 			ManualDegradedComponents:  []string{},
 			ReadinessStatus:           pick(s.Facts.Stale, "stale", "ready"),
-			DependencyStatus:          OverallHealth(s.Diagnostics),
+			DependencyStatus:          s.Health(),
 			BackgroundWorkerMode:      background.Mode,
 		},
 		ActivePauses:          []ActivePause{},

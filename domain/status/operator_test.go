@@ -62,10 +62,14 @@ func TestOverallHealth(t *testing.T) {
 		{"degraded", "healthy", "degraded"},
 		{"healthy", "unavailable", "degraded"},
 		{"unavailable", "degraded", "unavailable"},
-		{"misconfigured", "healthy", "unavailable"},
+		{"misconfigured", "healthy", "degraded"},
 	}
 	for _, tt := range tests {
-		got := status.OverallHealth([]status.Diagnostic{{State: tt.critical, Criticality: "critical"}, {State: tt.optional, Criticality: "optional"}})
+		situation := status.Situation{
+			Catalog: &status.Catalog{Dependencies: []status.Dependency{{ID: "a", Criticality: "critical"}, {ID: "b", Criticality: "optional"}}},
+			Facts:   status.Facts{Health: map[string]status.DependencyState{"a": tt.critical, "b": tt.optional}},
+		}
+		got := situation.Health()
 		equal(t, string(tt.critical+" and "+tt.optional), got, tt.want)
 	}
 }

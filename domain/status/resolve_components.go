@@ -28,9 +28,19 @@ func findProblems(catalog *Catalog, facts Facts, now time.Time) []problem {
 		}
 		problems = append(problems, found)
 	}
+	found := func(component string, impact Impact) {
+		problems = append(problems, problem{component: component, impact: impact, message: neutralProblem(impact)})
+	}
 	if facts.Stale {
-		problems = append(problems,
-			problem{component: catalog.StoreComponent, impact: MajorOutage, message: neutralProblem(MajorOutage)})
+		found(catalog.StoreComponent, MajorOutage)
+	}
+	// Outages come first, so that a component's message is that of its worst dependency.
+	for _, wanted := range []Impact{MajorOutage, DegradedPerformance} {
+		for _, dependency := range catalog.Dependencies {
+			if dependency.impact(facts.Health[dependency.ID]) == wanted {
+				found(dependency.Component, wanted)
+			}
+		}
 	}
 	return problems
 }

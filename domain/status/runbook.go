@@ -39,7 +39,7 @@ func (s *Situation) Runbook(baseURL string) Runbook {
 func (s *Situation) recoverySteps(api curl) []string {
 	steps := []string{}
 	for _, diagnostic := range s.Diagnostics {
-		if diagnostic.State != Healthy && diagnostic.State != Disabled {
+		if diagnostic.State.IsAmiss() {
 			steps = append(steps, fmt.Sprintf("The dependency %s is %s. %s", diagnostic.ID, diagnostic.State, diagnostic.Remediation))
 		}
 	}

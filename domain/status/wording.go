@@ -2,6 +2,7 @@ package status
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -56,6 +57,15 @@ func summarize(catalog *Catalog, view *PublicView) string {
 		return "Some of our systems are not working as they should."
 	default:
 		return "All systems are operational."
+	}
+}
+
+// A labelSet holds each label once, in the order in which they were added.
+type labelSet []string
+
+func (s *labelSet) add(label string) {
+	if !slices.Contains(*s, label) {
+		*s = append(*s, label)
 	}
 }
 

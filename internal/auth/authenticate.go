@@ -23,21 +23,37 @@ func (s *Service) Authenticate(ctx context.Context, bearer string) (access.Actor
 }
 
 // lookUp is the one way from a session secret, JWT or API token to its actor.
-// Nothing is cached, so that a change by any process takes effect at once.
+// It asks the database each time, so that a change by any process takes effect
+// at once, and falls back on the roster only if that does not answer.
 func (s *Service) lookUp(
 	ctx context.Context, kind store.CredentialKind, secret string, now time.Time,
 ) (store.Credential, error) {
-	if !s.wellFormed(kind, secret) {
+	if secret == "" || (!s.store.IsAway() && !s.wellFormed(kind, secret)) {
 		return store.Credential{}, badCredential()
 	}
-	credential, err := view(ctx, s, func(tx *store.Tx) (store.Credential, error) { return tx.Credential(digest(secret)) })
-	if err != nil {
+	hash := digest(secret)
+	isGood := func(credential store.Credential) bool { return credential.Kind == kind && credential.ValidAt(now) }
+	listed := s.roster.Load().Credentials[hash]
+	if isGood(listed) {
+		// With an answer to fall back on, a database that hangs is not worth waiting for.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, lookUpPatience)
+		defer cancel()
+	}
+
+	stored, err := view(ctx, s, func(tx *store.Tx) (store.Credential, error) { return tx.Credential(hash) })
+	switch {
+	case err != nil && isGood(listed):
+		return listed, nil
+	case err != nil:
 		return store.Credential{}, err
+	case stored != listed:
+		s.updateRoster(ctx)
 	}
-	if credential.Kind != kind || !credential.ValidAt(now) {
+	if !isGood(stored) {
 		return store.Credential{}, badCredential()
 	}
-	return credential, nil
+	return stored, nil
 }
 
 // wellFormed spares the database what is plainly no credential of this kind.

@@ -86,7 +86,7 @@ func (s *Service) checkPassword(ctx context.Context, c challenge) (store.Account
 
 // checkCode commits whatever the verdict, since a wrong code is counted.
 func (s *Service) checkCode(ctx context.Context, c challenge, checked store.Account) (outcome verdict, err error) {
-	err = s.store.Update(ctx, func(tx *store.Tx) error {
+	err = s.update(ctx, func(tx *store.Tx) error {
 		account, err := tx.Account(checked.ID)
 		if err != nil {
 			return err
@@ -119,7 +119,7 @@ func (s *Service) auditFailure(ctx context.Context, c challenge, email string, o
 		detail += fmt.Sprintf(" (failure %d from this address)", n)
 	}
 	anonymous := access.Caller{Actor: access.Actor{ID: "anonymous", Name: "anonymous"}, Address: c.Address}
-	return s.store.Update(ctx, func(tx *store.Tx) error {
+	return s.update(ctx, func(tx *store.Tx) error {
 		return s.audit(tx, anonymous, s.now(), "signin.fail", email, detail)
 	})
 }

@@ -65,7 +65,7 @@ func (s *Service) Enrol(ctx context.Context, secret string, form Attempt) (Enrol
 	}
 
 	enrolled := Enrolled{SessionSecret: newSecret(sessionPrefix)}
-	err = s.store.Update(ctx, func(tx *store.Tx) error {
+	err = s.update(ctx, func(tx *store.Tx) error {
 		now := s.now()
 		account, err := accountToEnrol(tx, secret, email, now)
 		if err != nil {

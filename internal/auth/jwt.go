@@ -29,7 +29,7 @@ func (s *Service) Prepare(ctx context.Context) error {
 		return nil
 	}
 	var sealed []byte
-	err := s.store.Update(ctx, func(tx *store.Tx) (err error) {
+	err := s.update(ctx, func(tx *store.Tx) (err error) {
 		if sealed, err = tx.SigningKey(jwtKeyPurpose); err != nil || sealed != nil {
 			return err
 		}

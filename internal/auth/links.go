@@ -20,7 +20,7 @@ const (
 // if there is an operator. Earlier set-up links, which another replica may have
 // printed, stay valid until there is one.
 func (s *Service) SetupLink(ctx context.Context) (secret string, err error) {
-	err = s.store.Update(ctx, func(tx *store.Tx) error {
+	err = s.update(ctx, func(tx *store.Tx) error {
 		operators, err := tx.OperatorAddresses()
 		if err != nil || len(operators) > 0 {
 			return err

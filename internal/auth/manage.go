@@ -11,7 +11,7 @@ import (
 
 // manage runs change in a transaction, if the caller may manage accounts.
 func (s *Service) manage(ctx context.Context, caller access.Caller, change func(*store.Tx, time.Time) error) error {
-	return s.store.Update(ctx, func(tx *store.Tx) error {
+	return s.update(ctx, func(tx *store.Tx) error {
 		if err := requireManager(tx, caller); err != nil {
 			return err
 		}

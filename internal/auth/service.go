@@ -1,7 +1,8 @@
 // Package auth keeps the operators' accounts and tells who holds a credential.
 //
 // Every decision is made on the database, so it holds across restarts, replicas
-// and commands on the host. Errors that are fit for users are [fault.Error]s.
+// and commands on the host. While that is away, the credentials that were good
+// at the last contact still are. Errors that are fit for users are [fault.Error]s.
 package auth
 
 import (
@@ -26,6 +27,8 @@ type Options struct {
 	// inside a transaction.
 	Known  func() redact.Known
 	Logger *slog.Logger
+	// RosterFile keeps the credentials for a start without the database; empty for nowhere.
+	RosterFile string
 
 	// Now replaces [time.Now].
 	Now func() time.Time
@@ -52,6 +55,11 @@ type Service struct {
 	details *redact.Redactor
 	// jwtKey is nil until Prepare succeeds.
 	jwtKey atomic.Pointer[ed25519.PrivateKey]
+
+	roster     atomic.Pointer[roster]
+	rosterFile *vault.File[roster]
+	// rosterTurn is held while the roster is updated, so that an older one never replaces a newer.
+	rosterTurn chan struct{}
 }
 
 // New returns a Service without touching the database. Call [Service.Prepare] next.
@@ -69,6 +77,7 @@ func New(options Options) *Service {
 		failures:  newFailureTable(),
 		details:   redact.New(redact.Known{}),
 	}
+	s.loadRoster(options.RosterFile)
 	if s.known == nil {
 		s.known = func() redact.Known { return redact.Known{} }
 	}

@@ -62,7 +62,7 @@ func (s *Service) SignOut(ctx context.Context, secret, address string) error {
 	if err != nil {
 		return err
 	}
-	return s.store.Update(ctx, func(tx *store.Tx) error {
+	return s.update(ctx, func(tx *store.Tx) error {
 		if err := tx.DeleteCredential(credential.Hash); err != nil {
 			return err
 		}
@@ -89,7 +89,7 @@ func (s *Service) extend(ctx context.Context, session store.Credential, now time
 	}
 	ctx, cancel := context.WithTimeout(ctx, extendTimeout)
 	defer cancel()
-	err := s.store.Update(ctx, func(tx *store.Tx) error { return tx.ExtendCredential(session.Hash, until) })
+	err := s.update(ctx, func(tx *store.Tx) error { return tx.ExtendCredential(session.Hash, until) })
 	if err != nil {
 		s.logger.WarnContext(ctx, "could not extend a session", "user", session.Actor.ID, "error", err)
 	}

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -16,7 +17,9 @@ func TestALockLiftsOnlyOnceItsEndIsStored(t *testing.T) {
 		f.do(Pause{Scope: "trading", Reason: "x", ExpiresAt: f.clock.in(time.Minute)})
 
 		f.clock.advance(time.Minute)
-		f.tick()
+		if err := f.tick(t.Context()); err != nil {
+			t.Fatal(err)
+		}
 		f.wantState(status.Paused)
 		f.pass(0)
 		f.wantState(status.Operational)
@@ -49,8 +52,14 @@ func TestRunFollowsTheClock(t *testing.T) {
 			t.Fatal(err)
 		}
 		ctx, stop := context.WithCancel(t.Context())
+		var running sync.WaitGroup
+		defer running.Wait()
 		defer stop()
-		go f.Run(ctx)
+		running.Go(func() {
+			if err := f.Run(ctx); err != nil {
+				t.Error(err)
+			}
+		})
 		sleep := func(d time.Duration) *status.PublicView {
 			time.Sleep(d)
 			synctest.Wait()

@@ -2,77 +2,93 @@ package service
 
 import (
 	"context"
-	"slices"
 	"time"
 
-	"github.com/statusportal/portal/domain/access"
+	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/internal/store"
 )
 
-// A transaction is one turn at changing the status.
-type transaction struct {
-	*store.Tx
-
-	catalog *status.Catalog
-	now     time.Time
-	ledger  ledger
-}
-
 // commit runs work on the stored ledger. Once it returns, the change is durable
 // and this portal serves it.
 func (s *Service) commit(ctx context.Context, work func(*transaction) error) (*status.Situation, error) {
-	var txn transaction
-	err := s.options.Store.Update(ctx, func(tx *store.Tx) error {
-		stored, err := s.load(tx)
-		if err != nil {
+	var txn *transaction
+	err := s.options.Store.Update(ctx, func(tx *store.Tx) (err error) {
+		if txn, err = s.begin(tx); err != nil {
 			return err
 		}
-		s.mu.Lock()
-		owesHold := s.contact.owesHold
-		s.mu.Unlock()
-
-		// The clock is read only now that it is this writer's turn, so that history runs forward.
-		txn = transaction{Tx: tx, catalog: s.options.Catalog, now: s.now(), ledger: stored}
-		var first status.Change = status.Advance{}
-		if owesHold {
-			first = status.HoldOverdue{}
+		if err := txn.settle(); err != nil {
+			return err
 		}
-		if stored.facts.IsDue(txn.now) {
-			if err := txn.apply(first, access.System()); err != nil {
-				return err
-			}
+		if err := work(txn); err != nil {
+			return err
 		}
-		return work(&txn)
+		return txn.save()
 	})
 	if err != nil {
 		return nil, err
 	}
-	return s.confirm(txn.ledger, txn.now), nil
+	situation := s.adopt(txn)
+	s.saveFacts()
+	return situation, nil
 }
 
-// commitOwn commits a change that the portal makes by itself.
-func (s *Service) commitOwn(ctx context.Context, change status.Change) error {
-	_, err := s.commit(ctx, func(txn *transaction) error { return txn.apply(change, access.System()) })
-	return err
-}
+// begin reads the clock only now that it is this writer's turn, so that history runs forward.
+func (s *Service) begin(tx *store.Tx) (*transaction, error) {
+	s.mu.Lock()
+	known := s.ledger
+	txn := &transaction{Tx: tx, setup: s.setup, now: s.now(), owed: debts{
+		isFirst:       s.reconciled == nil,
+		reconcile:     s.reconciled != s.setup,
+		hold:          s.contact.owesHold,
+		lostAt:        s.contact.lostAt,
+		shownRevision: known.facts.Revision,
+	}}
+	s.mu.Unlock()
 
-// apply stores a change together with its history.
-func (txn *transaction) apply(change status.Change, actor access.Actor) error {
-	outcome, err := status.Apply(txn.catalog, txn.ledger.facts, change, actor, txn.now)
-	if err != nil || outcome.Facts.Revision == txn.ledger.facts.Revision {
-		return err
+	revision, err := tx.Revision()
+	if err != nil {
+		return nil, err
 	}
-	if err := txn.SaveFacts(txn.ledger.facts, outcome.Facts); err != nil {
-		return err
-	}
-	for i, entry := range outcome.Entries {
-		if outcome.Entries[i], err = txn.AppendHistory(entry); err != nil {
-			return err
+	// Out of contact, the database may have been replaced by one with the same revision.
+	if revision != known.facts.Revision || txn.owed.isFirst || txn.owed.hold {
+		if known, err = load(tx); err != nil {
+			return nil, err
 		}
 	}
-	slices.Reverse(outcome.Entries)
-	history := slices.Concat(outcome.Entries, txn.ledger.history)
-	txn.ledger = ledger{facts: outcome.Facts, history: history[:min(len(history), status.HistoryLength)]}
-	return nil
+	txn.stored, txn.ledger = known, known
+	return txn, nil
+}
+
+func load(tx *store.Tx) (stored ledger, err error) {
+	if stored.facts, err = tx.Facts(); err != nil {
+		return ledger{}, err
+	}
+	if stored.history, err = tx.History(store.Page{Size: status.HistoryLength}); err != nil {
+		return ledger{}, err
+	}
+	stored.uptime, err = tx.Uptime()
+	return stored, err
+}
+
+// adopt serves what a transaction committed, and returns a situation that is at least as new.
+func (s *Service) adopt(txn *transaction) *status.Situation {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	// Two commits can get here in either order.
+	if txn.ledger.facts.Revision < s.ledger.facts.Revision {
+		return s.situation.Load()
+	}
+	isNews := txn.ledger.facts.Revision > s.ledger.facts.Revision || txn.owed.isFirst || txn.owed.hold
+	if txn.owed.hold {
+		s.options.Logger.Info("the database is back")
+		s.contact.lostAt, s.contact.owesHold, s.contact.failure = time.Time{}, false, redact.Text{}
+	}
+	s.ledger, s.reconciled = txn.ledger, txn.setup
+	s.contact.confirm(txn.now)
+	if isNews {
+		s.publishLocked()
+	}
+	return s.situation.Load()
 }

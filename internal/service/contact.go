@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -8,6 +9,9 @@ import (
 	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/internal/store"
 )
+
+// keptSamples is how many checks of the database the console charts.
+const keptSamples = 60
 
 // contact is how the portal stands with its database.
 type contact struct {
@@ -18,33 +22,47 @@ type contact struct {
 	// owesHold reports that for a time nobody could have extended a lock.
 	owesHold bool
 
-	checkedAt time.Time
-	latency   time.Duration
-	failure   redact.Text
+	// samples run oldest first. They are only appended to, so a slice of them can be shared.
+	samples []status.Sample
+	// failure is why the database last refused; empty once it has taken a write.
+	failure redact.Text
 }
 
-func (c contact) lost() bool { return !c.lostAt.IsZero() }
+func (c *contact) lost() bool { return !c.lostAt.IsZero() }
 
-func (c contact) diagnostic(target string) status.Diagnostic {
+func (c *contact) confirm(at time.Time) {
+	if at.After(c.confirmedAt) {
+		c.confirmedAt = at
+	}
+}
+
+func (c *contact) diagnostic(target string) status.Diagnostic {
 	diagnostic := status.Diagnostic{
 		ID:              status.StoreDependency,
 		State:           status.Healthy,
 		Criticality:     status.Critical,
-		LatencyMs:       float64(c.latency.Microseconds()) / 1000,
-		CheckedAt:       &c.checkedAt,
 		SanitizedTarget: target,
 		ConfigKeys:      []status.ConfigKey{},
+		Recent:          c.samples,
+	}
+	if len(c.samples) > 0 {
+		last := c.samples[len(c.samples)-1]
+		diagnostic.CheckedAt, diagnostic.LatencyMs = &last.At, float64(last.Latency.Microseconds())/1000
+	}
+	if !c.failure.IsZero() {
+		diagnostic.Error = new(c.failure.String())
+		diagnostic.Remediation = "The portal's own database answers but takes no writes. " +
+			"Check its disk space, and for another program that holds a lock on it."
 	}
 	if c.lost() {
 		diagnostic.State = status.Unavailable
-		diagnostic.Error = new(c.failure.String())
 		diagnostic.Remediation = "Check that the portal's own database is running and accepts its credentials. " +
 			"The portal reconnects by itself."
 	}
 	return diagnostic
 }
 
-// checkReachable refuses at once what would otherwise wait for a database that is away.
+// checkReachable refuses a write until the portal has caught up with its database.
 func (s *Service) checkReachable() error {
 	if situation := s.situation.Load(); situation == nil || situation.Facts.Stale {
 		return store.Unavailable(nil)
@@ -52,19 +70,35 @@ func (s *Service) checkReachable() error {
 	return nil
 }
 
+func (s *Service) noteCheck(began time.Time, err error) {
+	sample := status.Sample{At: began, Latency: s.now().Sub(began), Failed: err != nil}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	kept := s.contact.samples[max(len(s.contact.samples)-keptSamples+1, 0):]
+	s.contact.samples = append(kept, sample) //nolint:gocritic // The oldest sample is dropped on purpose.
+}
+
 // loseContact keeps serving the last facts, marked as stale.
 func (s *Service) loseContact(err error) {
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
-	}
-	failure := s.options.Redactor(nil).Redact(err.Error())
+	s.fail(err, true, "the database is unreachable; holding every lock and refusing writes until it is back")
+}
+
+// failToWrite changes nothing that the public sees, unless there has been no contact yet.
+func (s *Service) failToWrite(err error) {
+	s.fail(err, s.situation.Load() == nil, "the database takes no writes; holding every lock until it does")
+}
+
+func (s *Service) fail(err error, isLost bool, message string) {
+	failure := s.options.Redactor(nil).Redact(cmp.Or(errors.Unwrap(err), err).Error())
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.contact.checkedAt, s.contact.failure, s.contact.owesHold = s.now(), failure, true
-	if !s.contact.lost() {
-		s.contact.lostAt = s.contact.checkedAt
-		s.options.Logger.Error("the database is unreachable; serving the last known status and holding every lock", "error", err)
-		s.publishLocked()
+	if s.contact.failure.IsZero() || (isLost && !s.contact.lost()) {
+		s.options.Logger.Error(message, "database", s.options.StoreTarget, "cause", failure.String())
 	}
+	if isLost && !s.contact.lost() {
+		s.contact.lostAt = s.now()
+	}
+	s.contact.failure, s.contact.owesHold = failure, true
+	s.publishLocked()
 }

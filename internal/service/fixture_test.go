@@ -1,8 +1,10 @@
 package service
 
 import (
+	"errors"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -10,8 +12,10 @@ import (
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/domain/uptime"
 	"github.com/statusportal/portal/internal/store"
 	"github.com/statusportal/portal/internal/testenv"
+	"github.com/statusportal/portal/internal/vault"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
@@ -40,20 +44,27 @@ type fixture struct {
 }
 
 func testOptions(db *store.Store, c *clock) Options {
+	// New fails only on a key that is too short.
+	keys, _ := vault.New(strings.Repeat("k", 32))
 	return Options{
-		Store:      db,
-		Catalog:    status.BuiltinCatalog(),
-		Redactor:   func(addresses []string) *redact.Redactor { return redact.New(redact.Known{Addresses: addresses}) },
-		ReceiptKey: []byte("test"),
-		Publish:    func(*status.Situation) {},
-		Logger:     slog.New(slog.DiscardHandler),
-		Now:        c.now,
+		Store:    db,
+		Setup:    Setup{Catalog: status.BuiltinCatalog(), Zone: time.UTC},
+		Redactor: func(addresses []string) *redact.Redactor { return redact.New(redact.Known{Addresses: addresses}) },
+		Vault:    keys,
+		Publish:  func(*status.Situation, uptime.Ledger) {},
+		Logger:   slog.New(slog.DiscardHandler),
+		Now:      c.now,
 	}
 }
 
 func start(t *testing.T, db *store.Store, c *clock) fixture {
 	t.Helper()
-	f := fixture{Service: New(testOptions(db, c)), t: t, clock: c}
+	return startWith(t, testOptions(db, c), c)
+}
+
+func startWith(t *testing.T, options Options, c *clock) fixture {
+	t.Helper()
+	f := fixture{Service: New(options), t: t, clock: c}
 	if err := f.Start(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -69,9 +80,11 @@ func (f fixture) do(request Request) {
 
 // pass moves the clock, and turns both loops once.
 func (f fixture) pass(by time.Duration) {
+	f.t.Helper()
 	f.clock.advance(by)
-	f.sync(f.t.Context())
-	f.tick()
+	if err := errors.Join(f.sync(f.t.Context()), f.tick(f.t.Context())); err != nil {
+		f.t.Fatal(err)
+	}
 }
 
 func (f fixture) wantState(want status.State) {

@@ -86,8 +86,9 @@ func (s *Service) performOnce(txn *transaction, caller access.Caller, request Re
 	return Answer{JSON: body}, txn.AddReceipt(receipt, txn.now)
 }
 
+// hash has a key, as a plain hash would let someone guess the secrets in a request.
 func (s *Service) hash(data []byte) string {
-	mac := hmac.New(sha256.New, s.options.ReceiptKey)
+	mac := hmac.New(sha256.New, s.options.Vault.Key("idempotency receipts"))
 	mac.Write(data)
 	return hex.EncodeToString(mac.Sum(nil))
 }

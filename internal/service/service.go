@@ -12,46 +12,76 @@ import (
 
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/domain/uptime"
 	"github.com/statusportal/portal/internal/store"
+	"github.com/statusportal/portal/internal/vault"
 )
 
-// Options are what a [Service] works with. All but Now are required.
+// Options are what a [Service] works with.
 type Options struct {
 	Store *store.Store
 	// StoreTarget names the database to operators, without its credentials.
 	StoreTarget string
-	Catalog     *status.Catalog
+	Setup       Setup
 	// Redactor returns the redactor that also hides these operators' addresses.
 	Redactor func(operatorAddresses []string) *redact.Redactor
-	// ReceiptKey hashes requests, whose secrets a plain hash would let someone guess.
-	ReceiptKey []byte
+	Vault    *vault.Vault
 	// BaseURL is the portal's, for the runbook's commands.
 	BaseURL string
 	// Publish is given each new situation, in order. It must not call the Service.
-	Publish func(*status.Situation)
+	Publish func(*status.Situation, uptime.Ledger)
 	Logger  *slog.Logger
+
+	// The rest may be left out.
+
+	// SaveDir is where the last good facts are kept, for a start without the database.
+	SaveDir string
+	// Prepare makes the database ready, and is called when that first answers.
+	// Any error but [fault.Unavailable] is fatal.
+	Prepare func(context.Context) error
+	// Diagnostics describes the dependencies that are probed.
+	Diagnostics func() []status.Diagnostic
 	// Now replaces [time.Now].
 	Now func() time.Time
+}
+
+// A Setup is the part of the configuration that the status depends on.
+type Setup struct {
+	Catalog *status.Catalog
+	// Zone is the one whose days the uptime follows.
+	Zone *time.Location
 }
 
 // A Service applies changes and follows the database and the clock. It is safe
 // for concurrent use.
 type Service struct {
 	options Options
+	saver   *saver
 	// situation is the last one published; nil until there is one.
 	situation atomic.Pointer[status.Situation]
 	// syncSooner and tickSooner wake the two loops of Run to reset their timers.
 	syncSooner, tickSooner chan struct{}
+	// hurry has the next sync start at once.
+	hurry atomic.Bool
+	// prepared and aliveAt are the sync loop's alone.
+	prepared bool
+	aliveAt  time.Time
 
-	mu      sync.Mutex
-	ledger  ledger
-	contact contact
+	mu sync.Mutex
+	// reconciled is the last setup that the stored facts were brought in line with.
+	setup, reconciled *Setup
+	ledger            ledger
+	contact           contact
+	// verdicts are the probes' that are not stored yet.
+	verdicts map[string]status.DependencyState
 }
 
-// A ledger is the stored facts with the newest of their history, newest first.
+// A ledger is what is stored of the status.
 type ledger struct {
-	facts   status.Facts
+	facts status.Facts
+	// history has the newest entries, newest first.
 	history []status.Entry
+	uptime  uptime.Ledger
 }
 
 // New returns a Service that has no status until [Service.Start].
@@ -59,40 +89,44 @@ func New(options Options) *Service {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &Service{options: options, syncSooner: make(chan struct{}, 1), tickSooner: make(chan struct{}, 1)}
-}
-
-// Start loads the status, records what fell due while the portal was off, and publishes it.
-func (s *Service) Start(ctx context.Context) error {
-	if err := s.commitOwn(ctx, status.Reconcile{}); err != nil {
-		return err
+	if options.Diagnostics == nil {
+		options.Diagnostics = func() []status.Diagnostic { return nil }
 	}
-	s.sync(ctx)
-	return nil
+	return &Service{
+		options:    options,
+		saver:      newSaver(options),
+		syncSooner: make(chan struct{}, 1),
+		tickSooner: make(chan struct{}, 1),
+		prepared:   options.Prepare == nil,
+		setup:      &options.Setup,
+	}
 }
 
-// Run keeps the status current until ctx ends. The clock has a loop of its
-// own, so that a database that hangs cannot stop a countdown or a start.
-func (s *Service) Run(ctx context.Context) {
-	var loops sync.WaitGroup
-	loops.Go(func() { repeat(ctx, s.syncSooner, s.untilSync, func() { s.sync(ctx) }) })
-	loops.Go(func() { repeat(ctx, s.tickSooner, s.untilTick, s.tick) })
-	loops.Wait()
+// Start publishes the first status: the database's, or else the one that was
+// last saved. With neither there is none until [Service.Run] reaches the database.
+func (s *Service) Start(ctx context.Context) error {
+	saved, lostAt := s.saver.load()
+	s.mu.Lock()
+	s.ledger = saved
+	s.contact = contact{confirmedAt: saved.facts.ChangedAt, lostAt: lostAt, owesHold: !lostAt.IsZero()}
+	s.mu.Unlock()
+	return s.sync(ctx)
 }
 
-// Situation returns what the portal knows now; nil before [Service.Start].
+// Reconfigure shows the status under a new setup at once, and stores what follows from that.
+func (s *Service) Reconfigure(setup Setup) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.setup = &setup
+	s.hurry.Store(true)
+	s.publishLocked()
+}
+
+// Situation returns what the portal knows now, without diagnostics; nil while it knows nothing.
 func (s *Service) Situation() *status.Situation { return s.situation.Load() }
-
-// OperatorView returns the operator view of a situation.
-func (s *Service) OperatorView(situation *status.Situation) *status.OperatorView {
-	return situation.Operator(s.options.BaseURL)
-}
 
 // History returns a page of the whole history.
 func (s *Service) History(ctx context.Context, page store.Page) (entries []status.Entry, err error) {
-	if err := s.checkReachable(); err != nil {
-		return nil, err
-	}
 	err = s.options.Store.View(ctx, func(tx *store.Tx) error {
 		entries, err = tx.History(page)
 		return err
@@ -103,49 +137,30 @@ func (s *Service) History(ctx context.Context, page store.Page) (entries []statu
 // now is as precise as both databases are, so that a time reads back as it was written.
 func (s *Service) now() time.Time { return s.options.Now().UTC().Truncate(time.Microsecond) }
 
-// situationLocked resolves a ledger as this portal would show it at now.
+// situationLocked resolves a ledger as this portal would show it at now. What
+// the probes have found counts whether or not it could be stored.
 func (s *Service) situationLocked(current ledger, now time.Time) *status.Situation {
-	facts := current.facts
+	facts := current.facts.WithHealth(s.verdicts)
 	facts.ConfirmedAt, facts.Stale = cmp.Or(s.contact.confirmedAt, now), s.contact.lost()
 	return &status.Situation{
-		Catalog:     s.options.Catalog,
-		Facts:       facts,
-		Public:      status.Resolve(s.options.Catalog, facts, now),
-		History:     current.history,
-		Diagnostics: []status.Diagnostic{s.contact.diagnostic(s.options.StoreTarget)},
+		Catalog: s.setup.Catalog,
+		Facts:   facts,
+		Public:  status.Resolve(s.setup.Catalog, facts, now),
+		History: current.history,
 	}
 }
 
-func (s *Service) publishLocked() *status.Situation {
-	situation := s.situationLocked(s.ledger, s.now())
-	s.situation.Store(situation)
-	s.options.Publish(situation)
+// publishLocked publishes nothing while nothing is known: unknown never means open.
+func (s *Service) publishLocked() {
 	nudge(s.syncSooner)
+	if s.ledger.facts.Revision == 0 {
+		return
+	}
+	situation, past := s.situationLocked(s.ledger, s.now()), s.ledger.uptime
+	if s.contact.lost() {
+		past = observe(past, s.setup, situation.Public, s.contact.lostAt)
+	}
+	s.situation.Store(situation)
+	s.options.Publish(situation, past)
 	nudge(s.tickSooner)
-	return situation
-}
-
-// repeat does work each time the wait runs out. A nudge has the wait worked out
-// again, and can only shorten it.
-func repeat(ctx context.Context, nudged <-chan struct{}, wait func() time.Duration, work func()) {
-	for ctx.Err() == nil {
-		deadline := time.Now().Add(wait())
-		for time.Now().Before(deadline) {
-			select {
-			case <-ctx.Done():
-				return
-			case <-nudged:
-				deadline = time.Now().Add(min(time.Until(deadline), wait()))
-			case <-time.After(time.Until(deadline)):
-			}
-		}
-		work()
-	}
-}
-
-func nudge(loop chan<- struct{}) {
-	select {
-	case loop <- struct{}{}:
-	default:
-	}
 }

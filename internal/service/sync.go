@@ -4,18 +4,21 @@ import (
 	"context"
 	"time"
 
-	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/domain/fault"
 	"github.com/statusportal/portal/internal/store"
 )
 
 const (
 	// syncInterval is how soon another replica's change, or an outage, is noticed.
 	syncInterval = time.Second
-	// syncTimeout is how long a database may hang before it counts as away.
-	syncTimeout = 1500 * time.Millisecond
+	// aliveInterval is how exactly the uptime knows when the portal was off.
+	aliveInterval = 30 * time.Second
 )
 
 func (s *Service) untilSync() time.Duration {
+	if s.hurry.Load() {
+		return 0
+	}
 	if situation := s.situation.Load(); situation != nil {
 		if wait := situation.Facts.NextDue().Sub(s.now()); wait > 0 {
 			return min(wait, syncInterval)
@@ -24,86 +27,85 @@ func (s *Service) untilSync() time.Duration {
 	return syncInterval
 }
 
-// sync follows the database, and records the starts and ends that are due.
-func (s *Service) sync(ctx context.Context) {
+// sync follows the database, and stores what is owed to it. Its errors are fatal.
+func (s *Service) sync(ctx context.Context) error {
+	defer s.save()
+	s.hurry.Store(false)
+
 	began := s.now()
-	latest, err := s.read(ctx)
-	if err != nil {
-		// One broken connection is no outage.
-		latest, err = s.read(ctx)
-	}
-	if ctx.Err() != nil {
-		return
-	}
-	if err != nil {
+	revision, err := s.check(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case fault.CodeOf(err) == fault.Unavailable:
 		s.loseContact(err)
-		return
+		return nil
+	case err != nil:
+		return err
 	}
 
-	s.mu.Lock()
-	s.contact.checkedAt, s.contact.latency = began, s.now().Sub(began)
-	s.mu.Unlock()
-
-	if !latest.facts.IsDue(began) {
-		s.confirm(latest, began)
-		return
+	if !s.confirmUnchanged(revision, began) {
+		if err := s.catchUp(ctx); err != nil {
+			if ctx.Err() == nil {
+				s.failToWrite(err)
+			}
+			return nil
+		}
 	}
-	if err := s.commitOwn(ctx, status.Advance{}); err != nil && ctx.Err() == nil {
-		s.options.Logger.Error("cannot record a start or an end; holding every lock", "error", err)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.contact.owesHold = true
+	if began.Sub(s.aliveAt) >= aliveInterval {
+		s.markAlive(ctx)
 	}
+	return nil
 }
 
-func (s *Service) read(ctx context.Context) (latest ledger, err error) {
-	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
-	defer cancel()
-	err = s.options.Store.View(ctx, func(tx *store.Tx) error {
-		latest, err = s.load(tx)
+// check returns the stored revision, or zero if the database has only now been made ready.
+func (s *Service) check(ctx context.Context) (revision int64, err error) {
+	began := s.now()
+	err = s.options.Store.Check(ctx, func(tx *store.Tx) (err error) {
+		if s.prepared {
+			revision, err = tx.Revision()
+		}
 		return err
 	})
-	return latest, err
+	s.noteCheck(began, err)
+	if err == nil && !s.prepared {
+		err = s.options.Prepare(ctx)
+		s.prepared = err == nil
+	}
+	return revision, err
 }
 
-// load returns the stored ledger, which mostly is the one in memory.
-func (s *Service) load(tx *store.Tx) (ledger, error) {
-	revision, err := tx.Revision()
-	if err != nil {
-		return ledger{}, err
-	}
-	if known := s.situation.Load(); known != nil && known.Facts.Revision == revision {
-		return ledger{facts: known.Facts, history: known.History}, nil
-	}
-	var stored ledger
-	if stored.facts, err = tx.Facts(); err != nil {
-		return ledger{}, err
-	}
-	stored.history, err = tx.History(store.Page{Size: status.HistoryLength})
-	return stored, err
-}
-
-// confirm adopts a ledger that was stored, with nothing due, at a time. It
-// returns a situation that is at least as new.
-func (s *Service) confirm(stored ledger, at time.Time) *status.Situation {
+// confirmUnchanged reports whether the database, as it was at a time, has
+// nothing new and is owed nothing.
+func (s *Service) confirmUnchanged(revision int64, at time.Time) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if revision != s.ledger.facts.Revision || s.ledger.facts.IsDue(at) ||
+		s.contact.owesHold || s.reconciled != s.setup || len(s.verdicts) > 0 {
+		return false
+	}
+	s.contact.confirm(at)
+	return true
+}
 
-	wasLost := s.contact.lost()
-	if wasLost {
-		s.options.Logger.Info("the database is back")
+// catchUp commits what every change begins with, and the probes' verdicts.
+func (s *Service) catchUp(ctx context.Context) error {
+	verdicts := s.unstoredVerdicts()
+	if _, err := s.commit(ctx, func(txn *transaction) error { return txn.applyOwn(verdicts) }); err != nil {
+		return err
 	}
-	s.contact.lostAt, s.contact.owesHold = time.Time{}, false
-	// A read may finish after the write that followed it.
-	if stored.facts.Revision >= s.ledger.facts.Revision && at.After(s.contact.confirmedAt) {
-		s.contact.confirmedAt = at
+	s.forgetVerdicts(verdicts.States)
+	return nil
+}
+
+// markAlive tells a later start until when someone was watching. If it fails,
+// that start counts a little more as "no data", which is the safe side.
+func (s *Service) markAlive(ctx context.Context) {
+	s.mu.Lock()
+	isWatching := s.reconciled != nil
+	s.mu.Unlock()
+	if isWatching {
+		s.aliveAt = s.now()
+		_ = s.options.Store.Update(ctx, func(tx *store.Tx) error { return tx.SetAliveAt(s.aliveAt) })
 	}
-	if stored.facts.Revision > s.ledger.facts.Revision {
-		s.ledger = stored
-		return s.publishLocked()
-	}
-	if wasLost {
-		return s.publishLocked()
-	}
-	return s.situation.Load()
 }

@@ -1,7 +1,10 @@
 package store
 
 import (
+	"crypto/rand"
 	"time"
+
+	"gorm.io/gorm"
 
 	"github.com/statusportal/portal/domain/access"
 )
@@ -68,28 +71,54 @@ func (tx *Tx) AddCredential(c Credential) error {
 	if err := tx.db.Where("expires_at <= ?", c.CreatedAt.UTC()).Delete(&credentialRow{}).Error; err != nil {
 		return err
 	}
-	return tx.db.Create(&credentialRow{
+	return tx.credentialsChanged(tx.db.Create(&credentialRow{
 		Hash: c.Hash, Kind: c.Kind, Actor: actorColumns(c.Actor), IssuerName: c.IssuerName,
 		CreatedAt: c.CreatedAt.UTC(), ExpiresAt: nullable(c.ExpiresAt),
-	}).Error
+	}))
 }
 
 // ExtendCredential moves the expiry of a credential, if it still exists.
 func (tx *Tx) ExtendCredential(hash string, until time.Time) error {
-	return tx.db.Model(&credentialRow{}).Where("hash = ?", hash).Update("expires_at", until.UTC()).Error
+	return tx.credentialsChanged(tx.db.Model(&credentialRow{}).Where("hash = ?", hash).Update("expires_at", until.UTC()))
 }
 
 // SetCredentialRoles gives a new role to all of an actor's credentials.
 func (tx *Tx) SetCredentialRoles(actorID string, role access.Role) error {
-	return tx.db.Model(&credentialRow{}).Where("actor_id = ?", actorID).Update("actor_role", role).Error
+	return tx.credentialsChanged(tx.db.Model(&credentialRow{}).Where("actor_id = ?", actorID).Update("actor_role", role))
 }
 
 // DeleteCredential deletes the credential with this hash.
 func (tx *Tx) DeleteCredential(hash string) error {
-	return tx.db.Where("hash = ?", hash).Delete(&credentialRow{}).Error
+	return tx.credentialsChanged(tx.db.Where("hash = ?", hash).Delete(&credentialRow{}))
 }
 
 // DeleteCredentialsOf deletes an actor's credentials of the given kinds.
 func (tx *Tx) DeleteCredentialsOf(actorID string, kinds ...CredentialKind) error {
-	return tx.db.Where("actor_id = ? AND kind IN ?", actorID, kinds).Delete(&credentialRow{}).Error
+	return tx.credentialsChanged(tx.db.Where("actor_id = ? AND kind IN ?", actorID, kinds).Delete(&credentialRow{}))
+}
+
+// AllCredentials returns every credential, by hash.
+func (tx *Tx) AllCredentials() (map[string]Credential, error) {
+	all, err := find(tx.db, credentialRow.credential)
+	byHash := make(map[string]Credential, len(all))
+	for _, credential := range all {
+		byHash[credential.Hash] = credential
+	}
+	return byHash, err
+}
+
+// CredentialsVersion returns a value that changes whenever any credential does.
+func (tx *Tx) CredentialsVersion() (string, error) {
+	var row markersRow
+	err := tx.db.Take(&row).Error
+	return row.CredentialsVersion, err
+}
+
+// credentialsChanged follows each write. The version is random, as a counter
+// could repeat itself after a restore.
+func (tx *Tx) credentialsChanged(write *gorm.DB) error {
+	if write.Error != nil {
+		return write.Error
+	}
+	return tx.db.Model(&markersRow{ID: 1}).Update("credentials_version", rand.Text()).Error
 }

@@ -38,6 +38,14 @@ func (tx *Tx) Facts() (status.Facts, error) {
 	if facts.Degradations, err = find(tx.db.Order("declared_at, component"), degradationRow.degradation); err != nil {
 		return status.Facts{}, err
 	}
+	var amiss []healthRow
+	if err := tx.db.Find(&amiss).Error; err != nil {
+		return status.Facts{}, err
+	}
+	facts.Health = make(map[string]status.DependencyState, len(amiss))
+	for _, dependency := range amiss {
+		facts.Health[dependency.Dependency] = dependency.State
+	}
 	var changes []componentChangeRow
 	if err := tx.db.Find(&changes).Error; err != nil {
 		return status.Facts{}, err
@@ -57,6 +65,7 @@ func (tx *Tx) SaveFacts(before, after status.Facts) error {
 		saveRows(tx, pauseRows(before), pauseRows(after)),
 		saveRows(tx, windowRows(before), windowRows(after)),
 		saveRows(tx, degradationRows(before), degradationRows(after)),
+		saveRows(tx, healthRows(before), healthRows(after)),
 		saveRows(tx, componentChangeRows(before), componentChangeRows(after)),
 	)
 }

@@ -107,6 +107,21 @@ func degradationRows(facts status.Facts) map[string]degradationRow {
 	return rows
 }
 
+type healthRow struct {
+	Dependency string `gorm:"primaryKey"`
+	State      status.DependencyState
+}
+
+func (healthRow) TableName() string { return "dependency_health" }
+
+func healthRows(facts status.Facts) map[string]healthRow {
+	rows := make(map[string]healthRow, len(facts.Health))
+	for dependency, state := range facts.Health {
+		rows[dependency] = healthRow{Dependency: dependency, State: state}
+	}
+	return rows
+}
+
 type componentChangeRow struct {
 	Component string `gorm:"primaryKey"`
 	ChangedAt time.Time

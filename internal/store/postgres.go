@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"gorm.io/driver/postgres"
+	"gorm.io/gorm"
 )
 
 const (
@@ -36,21 +37,14 @@ func OpenPostgres(url string) (*Store, error) {
 		config.ConnectTimeout = postgresConnectTimeout
 	}
 
-	writer, err := openPool(postgres.New(postgres.Config{Conn: stdlib.OpenDB(*config)}), postgresWriters)
-	if err != nil {
-		return nil, err
-	}
-	reader, err := openPool(postgres.New(postgres.Config{Conn: stdlib.OpenDB(*config)}), postgresReaders)
-	if err != nil {
-		return nil, errors.Join(err, closePool(writer))
-	}
-	return &Store{writer: writer, reader: reader, dialect: dialect{
+	connect := func() gorm.Dialector { return postgres.New(postgres.Config{Conn: stdlib.OpenDB(*config)}) }
+	return open(dialect{
 		folder:        "postgres",
 		goose:         goose.DialectPostgres,
 		lockWriters:   lockPostgresWriters,
 		readIsolation: sql.LevelRepeatableRead,
 		retryBegin:    onDeadConnection,
-	}}, nil
+	}, connect, connect, postgresWriters, postgresReaders)
 }
 
 // onDeadConnection gets past the connections that a restart of the server has

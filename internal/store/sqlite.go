@@ -1,29 +1,29 @@
 package store
 
 import (
-	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
 
 	"github.com/libtnb/sqlite"
 	"github.com/pressly/goose/v3"
+	"gorm.io/gorm"
 )
 
 const sqliteReaders = 4
 
 // OpenSQLite opens the database in the file at path, creating it if need be.
 func OpenSQLite(path string) (*Store, error) {
-	// FULL, so that an acknowledged pause survives a power cut.
-	writer, err := openPool(sqlite.Open(sqliteDSN(path, "immediate", "journal_mode(WAL)", "synchronous(FULL)")), 1)
+	writing := func() gorm.Dialector {
+		// FULL, so that an acknowledged pause survives a power cut.
+		return sqlite.Open(sqliteDSN(path, "immediate", "journal_mode(WAL)", "synchronous(FULL)"))
+	}
+	reading := func() gorm.Dialector { return sqlite.Open(sqliteDSN(path, "deferred", "query_only(1)")) }
+	s, err := open(dialect{folder: "sqlite", goose: goose.DialectSQLite3}, writing, reading, 1, sqliteReaders)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
-	reader, err := openPool(sqlite.Open(sqliteDSN(path, "deferred", "query_only(1)")), sqliteReaders)
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), closePool(writer))
-	}
-	return &Store{writer: writer, reader: reader, dialect: dialect{folder: "sqlite", goose: goose.DialectSQLite3}}, nil
+	return s, nil
 }
 
 // sqliteDSN puts the pragmas in the name, so that every connection gets them.

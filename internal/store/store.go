@@ -23,8 +23,10 @@ const transactionTimeout = 8 * time.Second
 
 // A Store is a handle on the database. It is safe for concurrent use.
 type Store struct {
-	writer, reader *gorm.DB
-	dialect        dialect
+	// checker has a connection to itself, so that a busy portal is not taken for a database that is away.
+	writer, reader, checker *gorm.DB
+	dialect                 dialect
+	presence                presence
 }
 
 // A Tx is one transaction. Its methods are the store's queries.
@@ -38,7 +40,7 @@ type Tx struct {
 //
 // SQLite has a single writing connection, so change must not call the Store.
 func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
-	return s.transact(ctx, s.writer, nil, func(tx *Tx) error {
+	return s.transactIfPresent(ctx, s.writer, nil, func(tx *Tx) error {
 		if s.dialect.lockWriters != "" {
 			if err := tx.db.Exec(s.dialect.lockWriters).Error; err != nil {
 				return fmt.Errorf("wait for other writers: %w", err)
@@ -51,12 +53,16 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 // View runs read on one consistent state of the database, without waiting for
 // writers. It treats errors as [Store.Update] does.
 func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
-	return s.transact(ctx, s.reader, &sql.TxOptions{ReadOnly: true, Isolation: s.dialect.readIsolation}, read)
+	return s.transactIfPresent(ctx, s.reader, s.readOptions(), read)
+}
+
+func (s *Store) readOptions() *sql.TxOptions {
+	return &sql.TxOptions{ReadOnly: true, Isolation: s.dialect.readIsolation}
 }
 
 // Close releases the connections.
 func (s *Store) Close() error {
-	return errors.Join(closePool(s.reader), closePool(s.writer))
+	return errors.Join(closePool(s.checker), closePool(s.reader), closePool(s.writer))
 }
 
 // Unavailable returns the error for a request that needs the database while it is away.
@@ -88,6 +94,22 @@ func (s *Store) transact(ctx context.Context, db *gorm.DB, options *sql.TxOption
 		return Unavailable(err)
 	}
 	return err
+}
+
+// open connects the three pools. If one fails, it closes those before it.
+func open(kind dialect, writing, reading func() gorm.Dialector, writers, readers int) (_ *Store, err error) {
+	s := &Store{dialect: kind}
+	if s.writer, err = openPool(writing(), writers); err != nil {
+		return nil, err
+	}
+	if s.reader, err = openPool(reading(), readers); err != nil {
+		return nil, errors.Join(err, closePool(s.writer))
+	}
+	if s.checker, err = openPool(reading(), 1); err != nil {
+		return nil, errors.Join(err, closePool(s.reader), closePool(s.writer))
+	}
+	s.presence.set(true)
+	return s, nil
 }
 
 func openPool(dialector gorm.Dialector, connections int) (*gorm.DB, error) {

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 )
 
@@ -30,32 +29,10 @@ func LoadOrCreateKey(path string) (string, error) {
 
 // createKeyFile links a finished draft into place. Nobody can read half a key,
 // and a link, unlike a rename, never replaces the key of whoever came first.
-func createKeyFile(path string) (err error) {
-	folder := filepath.Dir(path)
-	draft, err := os.CreateTemp(folder, ".key-*")
-	if err != nil {
-		return err
+func createKeyFile(path string) error {
+	err := writeDurably(path, []byte(rand.Text()+rand.Text()+"\n"), os.Link)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
 	}
-	defer func() { err = errors.Join(err, os.Remove(draft.Name())) }()
-
-	_, err = draft.WriteString(rand.Text() + rand.Text() + "\n")
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Link(draft.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return syncFolder(folder)
-}
-
-// syncFolder makes a new name in the folder survive a power cut.
-func syncFolder(path string) error {
-	if runtime.GOOS == "windows" {
-		return nil // It cannot sync a folder.
-	}
-	folder, err := os.Open(filepath.Clean(path))
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
+	return err
 }
