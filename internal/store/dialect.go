@@ -15,4 +15,6 @@ type dialect struct {
 	lockWriters string
 	// readIsolation gives all the queries of one view the same state.
 	readIsolation sql.IsolationLevel
+	// retryBegin, if set, says whether a transaction that could not begin may on the next attempt.
+	retryBegin func(err error, attempt int) bool
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"gorm.io/driver/postgres"
@@ -48,5 +49,13 @@ func OpenPostgres(url string) (*Store, error) {
 		goose:         goose.DialectPostgres,
 		lockWriters:   lockPostgresWriters,
 		readIsolation: sql.LevelRepeatableRead,
+		retryBegin:    onDeadConnection,
 	}}, nil
+}
+
+// onDeadConnection gets past the connections that a restart of the server has
+// left in a pool. Each fails once, and is then dropped.
+func onDeadConnection(err error, attempt int) bool {
+	_, couldNotConnect := errors.AsType[*pgconn.ConnectError](err)
+	return !couldNotConnect && attempt < postgresReaders
 }

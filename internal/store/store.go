@@ -38,7 +38,7 @@ type Tx struct {
 //
 // SQLite has a single writing connection, so change must not call the Store.
 func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
-	return transact(ctx, s.writer, nil, func(tx *Tx) error {
+	return s.transact(ctx, s.writer, nil, func(tx *Tx) error {
 		if s.dialect.lockWriters != "" {
 			if err := tx.db.Exec(s.dialect.lockWriters).Error; err != nil {
 				return fmt.Errorf("wait for other writers: %w", err)
@@ -51,7 +51,7 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 // View runs read on one consistent state of the database, without waiting for
 // writers. It treats errors as [Store.Update] does.
 func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
-	return transact(ctx, s.reader, &sql.TxOptions{ReadOnly: true, Isolation: s.dialect.readIsolation}, read)
+	return s.transact(ctx, s.reader, &sql.TxOptions{ReadOnly: true, Isolation: s.dialect.readIsolation}, read)
 }
 
 // Close releases the connections.
@@ -69,11 +69,21 @@ func Unavailable(cause error) error {
 	}
 }
 
-func transact(ctx context.Context, db *gorm.DB, options *sql.TxOptions, run func(*Tx) error) error {
+func (s *Store) transact(ctx context.Context, db *gorm.DB, options *sql.TxOptions, run func(*Tx) error) error {
 	ctx, cancel := context.WithTimeout(ctx, transactionTimeout)
 	defer cancel()
 
-	err := db.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return run(&Tx{db: tx}) }, options)
+	var err error
+	for attempt := 0; ; attempt++ {
+		began := false
+		err = db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+			began = true
+			return run(&Tx{db: tx})
+		}, options)
+		if began || ctx.Err() != nil || s.dialect.retryBegin == nil || !s.dialect.retryBegin(err, attempt) {
+			break
+		}
+	}
 	if fault.CodeOf(err) == fault.Internal {
 		return Unavailable(err)
 	}
