@@ -27,7 +27,7 @@ func (s *server) login(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, struct {
+	return sendJSON(c, http.StatusOK, struct {
 		AccessToken string    `json:"accessToken"`
 		ExpiresAt   time.Time `json:"expiresAt"`
 	}{token, expiresAt.UTC()})
@@ -38,7 +38,7 @@ func (s *server) operatorStatus(c echo.Context, _ access.Caller) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, s.Service.OperatorView(current.Situation))
+	return sendJSON(c, http.StatusOK, s.Service.OperatorView(current.Situation))
 }
 
 // write returns the handler of one kind of request. It answers with the operator view.

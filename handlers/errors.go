@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"encoding/json"
 	"errors"
 	"math"
 	"net/http"
@@ -45,8 +44,7 @@ func (s *server) handleError(err error, c echo.Context) {
 		header.Set("WWW-Authenticate", "Bearer")
 	}
 	header.Set("Content-Type", "application/problem+json")
-	c.Response().WriteHeader(code)
-	_ = json.NewEncoder(c.Response()).Encode(problem{
+	_ = sendJSON(c, code, problem{
 		Type: "about:blank", Title: http.StatusText(code), Status: code,
 		Detail: refusal.Error(), ErrorCode: refusal.Code, Field: refusal.Field,
 	})

@@ -29,5 +29,5 @@ func (s *server) ready(c echo.Context) error {
 
 func answerHealth(c echo.Context, code int, word string) error {
 	c.Response().Header().Set("Cache-Control", "no-store")
-	return c.JSON(code, health{Status: word})
+	return sendJSON(c, code, health{Status: word})
 }

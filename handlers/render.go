@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/statusportal/portal/domain/access"
+	"github.com/statusportal/portal/internal/plainjson"
 	"github.com/statusportal/portal/internal/store"
 	"github.com/statusportal/portal/views"
 )
@@ -25,6 +26,15 @@ func (s *server) render(c echo.Context, code int, page templ.Component) error {
 	header.Set("Content-Security-Policy", s.Site.ContentSecurityPolicy())
 	header.Set("Referrer-Policy", "same-origin")
 	return c.HTMLBlob(code, html.Bytes())
+}
+
+// sendJSON keeps a Content-Type that is already set.
+func sendJSON(c echo.Context, code int, value any) error {
+	body, err := plainjson.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return c.JSONBlob(code, append(body, '\n'))
 }
 
 // console returns what the frame of a console page shows to this caller.

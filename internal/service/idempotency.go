@@ -11,6 +11,7 @@ import (
 
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/fault"
+	"github.com/statusportal/portal/internal/plainjson"
 	"github.com/statusportal/portal/internal/store"
 )
 
@@ -35,7 +36,7 @@ func (s *Service) SubmitOnce(ctx context.Context, caller access.Caller, request 
 		if err != nil {
 			return Answer{}, err
 		}
-		body, err := json.Marshal(s.OperatorView(situation))
+		body, err := plainjson.Marshal(s.OperatorView(situation))
 		return Answer{JSON: body}, err
 	}
 	if len(key) > maxKeyLength {
@@ -78,7 +79,7 @@ func (s *Service) performOnce(txn *transaction, caller access.Caller, request Re
 	s.mu.Lock()
 	situation := s.situationLocked(txn.ledger, txn.now)
 	s.mu.Unlock()
-	body, err := json.Marshal(s.OperatorView(situation))
+	body, err := plainjson.Marshal(s.OperatorView(situation))
 	if err != nil {
 		return Answer{}, err
 	}

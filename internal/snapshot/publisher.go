@@ -1,12 +1,12 @@
 package snapshot
 
 import (
-	"encoding/json"
 	"log/slog"
 	"sync/atomic"
 
 	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/internal/hub"
+	"github.com/statusportal/portal/internal/plainjson"
 	"github.com/statusportal/portal/views"
 )
 
@@ -55,13 +55,13 @@ func (p *Publisher) publish(situation *status.Situation) error {
 		p.previous = last.Situation.Public.State
 	}
 
-	greeting, err := json.Marshal(view.Update(view.State))
+	greeting, err := plainjson.Marshal(view.Update(view.State))
 	if err != nil {
 		return err
 	}
 	update := greeting
 	if p.previous != view.State {
-		if update, err = json.Marshal(view.Update(p.previous)); err != nil {
+		if update, err = plainjson.Marshal(view.Update(p.previous)); err != nil {
 			return err
 		}
 	}

@@ -5,13 +5,13 @@ package snapshot
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"strconv"
 	"time"
 
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/plainjson"
 	"github.com/statusportal/portal/views"
 )
 
@@ -57,11 +57,11 @@ func (s *Snapshot) showsSameAs(other *Snapshot) bool { return s.Status.etag == o
 
 // jsonResource takes its ETag from timeless, which is value without what the clock changes.
 func jsonResource(code int, header http.Header, value, timeless any) (*Resource, error) {
-	body, err := json.Marshal(value)
+	body, err := plainjson.Marshal(value)
 	if err != nil {
 		return nil, err
 	}
-	content, err := json.Marshal(timeless)
+	content, err := plainjson.Marshal(timeless)
 	if err != nil {
 		return nil, err
 	}
