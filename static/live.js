@@ -30,7 +30,7 @@ function localizeTimes(root) {
  * @param {Element} next
  */
 function swap(region, next) {
-  const focused = region.contains(document.activeElement) ? document.activeElement?.id : "";
+  const focused = region.contains(document.activeElement) ? document.activeElement : null;
   for (const old of region.querySelectorAll("details[id], input[id]")) {
     const twin = next.querySelector(`#${CSS.escape(old.id)}`);
     if (old instanceof HTMLDetailsElement && twin instanceof HTMLDetailsElement) twin.open = old.open;
@@ -38,7 +38,11 @@ function swap(region, next) {
   }
   localizeTimes(next);
   region.replaceChildren(...next.childNodes);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  const heir = focused && document.getElementById(focused.id);
+  heir?.focus({ preventScroll: true });
+  if (focused instanceof HTMLInputElement && heir instanceof HTMLInputElement) {
+    heir.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+  }
 }
 
 /** @param {HTMLElement} main The element whose data attributes say where the page comes from. */
@@ -102,7 +106,8 @@ function follow(main) {
     }
     refreshing = false;
 
-    lostNotice.querySelector("span")?.replaceChildren(formatTime(lastContact));
+    // Written once, as a screen reader reads the alert out again on each change.
+    if (failures === 2) lostNotice.querySelector("span")?.replaceChildren(formatTime(lastContact));
     lostNotice.hidden = failures < 2;
     if (refreshAgain) {
       refreshAgain = false;

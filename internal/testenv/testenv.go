@@ -14,11 +14,16 @@ import (
 // Main runs a package's tests, stops the servers that they shared, and exits.
 // Call it from TestMain.
 func Main(m *testing.M) {
+	os.Exit(Run(m))
+}
+
+// Run is [Main] for a TestMain that has more to clean up. It returns the exit code.
+func Run(m *testing.M) int {
 	shared.managed = true
 	code := m.Run()
 	if err := shared.close(); err != nil {
 		fmt.Fprintln(os.Stderr, "testenv:", err)
 		code = 1
 	}
-	os.Exit(code)
+	return code
 }
