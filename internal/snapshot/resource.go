@@ -27,6 +27,8 @@ type Resource struct {
 	status         int
 	etag           string
 	plain, gzipped encoding
+	// unchanged is the header of a 304. A cache copies it onto what it holds, in either encoding.
+	unchanged http.Header
 }
 
 // An encoding is a body with the headers that go with it. Its header values
@@ -40,28 +42,30 @@ type encoding struct {
 func newResource(status int, etag string, header http.Header, body []byte) *Resource {
 	header.Set("Etag", etag)
 	header.Set("Vary", "Accept-Encoding")
+	unchanged := header.Clone()
 	header.Set("Content-Length", strconv.Itoa(len(body)))
 	plain := encoding{header: header, body: body}
 
 	gzipped := encoding{header: header.Clone(), body: compress(body)}
 	gzipped.header.Set("Content-Encoding", "gzip")
 	gzipped.header.Set("Content-Length", strconv.Itoa(len(gzipped.body)))
-	return &Resource{status: status, etag: etag, plain: plain, gzipped: gzipped}
+	return &Resource{status: status, etag: etag, plain: plain, gzipped: gzipped, unchanged: unchanged}
 }
 
 // ServeHTTP sends the resource, or 304 to a client that has it.
 func (r *Resource) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	// A 503 never becomes a 304, which a client would read as "fine".
+	if r.status == http.StatusOK && r.isIn(request.Header.Get("If-None-Match")) {
+		maps.Copy(w.Header(), r.unchanged)
+		w.WriteHeader(http.StatusNotModified)
+		return
+	}
+
 	chosen := &r.plain
 	if acceptsGzip(request.Header.Get("Accept-Encoding")) {
 		chosen = &r.gzipped
 	}
 	maps.Copy(w.Header(), chosen.header)
-
-	// A 503 never becomes a 304, which a client would read as "fine".
-	if r.status == http.StatusOK && r.isIn(request.Header.Get("If-None-Match")) {
-		w.WriteHeader(http.StatusNotModified)
-		return
-	}
 	w.WriteHeader(r.status)
 	if request.Method != http.MethodHead {
 		_, _ = w.Write(chosen.body) // A visitor who has left is nobody's error.
