@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -67,12 +68,28 @@ func (s *server) decodeJSON(c echo.Context, into any) error {
 	if decoder.InputOffset() < int64(len(body)) {
 		return fault.New(fault.Malformed, "The body must be one JSON object, with nothing after it.")
 	}
+	return checkEachFieldOnce(body)
+}
+
+// checkEachFieldOnce takes an object that has decoded. The decoder lets the last
+// of two values win, which could widen a pause or make it endless.
+func checkEachFieldOnce(object []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	var seen []string
+	for _, err := decoder.Token(); err == nil && decoder.More(); err = decoder.Decode(new(json.RawMessage)) {
+		key, _ := decoder.Token()
+		name, _ := key.(string)
+		if slices.ContainsFunc(seen, func(other string) bool { return strings.EqualFold(name, other) }) {
+			return fault.Field(name, "must be given only once")
+		}
+		seen = append(seen, name)
+	}
 	return nil
 }
 
 func (s *server) jsonError(err error, into any) error {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fault.Field(mismatch.Field, "must be %s", jsonKind(mismatch.Type))
+		return fault.Field(mismatch.Field, "must be %s", jsonKind(into, mismatch.Field))
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fault.New(fault.Malformed, "The body is not valid JSON at byte %d: %v.", syntax.Offset, syntax)
@@ -86,11 +103,13 @@ func (s *server) jsonError(err error, into any) error {
 	return fault.New(fault.Malformed, "The body is not valid JSON: it ends too soon.")
 }
 
-func jsonKind(wanted reflect.Type) string {
-	switch wanted.Kind() {
-	case reflect.Bool:
+// jsonKind goes by the field, as the decoder's error may be about one item of a list.
+func jsonKind(into any, name string) string {
+	field, _ := reflect.TypeOf(into).Elem().FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, name) })
+	switch field.Type {
+	case reflect.TypeFor[bool](), reflect.TypeFor[*bool]():
 		return "true or false"
-	case reflect.Slice:
+	case reflect.TypeFor[[]string]():
 		return "a list of strings"
 	default:
 		return "a string"

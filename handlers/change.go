@@ -36,6 +36,10 @@ func (s *server) openChangeForm(kind changeForm) callerHandler {
 		}
 		form := blankFields(s.Site.Zone)
 		kind.fill(form, current.Situation, c.QueryParams())
+		if form.ambiguous {
+			form = blankFields(time.UTC)
+			kind.fill(form, current.Situation, c.QueryParams())
+		}
 		draft := views.Draft{Form: views.Form{Values: form.Values}, Catalog: current.Situation.Catalog}
 		return s.render(c, http.StatusOK, kind.page(s.console(c, caller), draft))
 	}

@@ -17,6 +17,9 @@ type formFields struct {
 	zone *time.Location
 	now  time.Time
 	err  error
+	// ambiguous reports that a time was shown which would read back as another,
+	// in the hour that comes twice when the clocks go back.
+	ambiguous bool
 }
 
 func blankFields(zone *time.Location) *formFields {
@@ -41,10 +44,18 @@ func (f *formFields) optional(name string) *string {
 }
 
 // setTime shows a time in the control called exact, and picks it in choice.
-func (f *formFields) setTime(choice, exact string, at *time.Time) {
+func (f *formFields) setTime(choice, exact string, at time.Time) {
+	f.Set(choice, views.AtExactTime)
+	f.Set(exact, at.In(f.zone).Format(views.LocalTimeLayout))
+	if !f.exactTime(exact).Equal(at.Truncate(time.Minute)) {
+		f.ambiguous = true
+	}
+}
+
+// setEnd rounds up to the minutes that a control holds, so that an edit never shortens a lock.
+func (f *formFields) setEnd(exact string, at *time.Time) {
 	if at != nil && !at.IsZero() {
-		f.Set(choice, views.AtExactTime)
-		f.Set(exact, at.In(f.zone).Format(views.LocalTimeLayout))
+		f.setTime(views.EndField, exact, at.Add(time.Minute-time.Nanosecond))
 	}
 }
 

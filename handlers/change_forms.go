@@ -19,7 +19,7 @@ func pauseForm() changeForm {
 			form.Set("scope", query.Get("scope"))
 			if pause, ok := situation.Public.Pause(query.Get("scope")); ok {
 				form.Set("reason", pause.PublicReason)
-				form.setTime(views.EndField, "expiresAt", pause.ExpiresAt)
+				form.setEnd("expiresAt", pause.ExpiresAt)
 			}
 		},
 		read: func(form *formFields) service.Request {
@@ -66,9 +66,9 @@ func fillWindow(form *formFields, window status.WindowView) {
 		form.Values["affectedScopes"] = window.AffectedScopes
 	}
 	if !window.Active {
-		form.setTime(views.StartField, "scheduledStartAt", &window.ScheduledStartAt)
+		form.setTime(views.StartField, "scheduledStartAt", window.ScheduledStartAt)
 	}
-	form.setTime(views.EndField, "estimatedEndAt", window.EstimatedEndAt)
+	form.setEnd("estimatedEndAt", window.EstimatedEndAt)
 }
 
 func degradationForm() changeForm {
@@ -83,7 +83,7 @@ func degradationForm() changeForm {
 				if declared.Component == query.Get("componentId") {
 					form.Set("impact", string(declared.Impact))
 					form.Set("reason", declared.Reason.String())
-					form.setTime(views.EndField, "estimatedRecoveryAt", &declared.EstimatedRecoveryAt)
+					form.setEnd("estimatedRecoveryAt", &declared.EstimatedRecoveryAt)
 				}
 			}
 		},

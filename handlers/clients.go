@@ -20,9 +20,8 @@ import (
 type clients struct {
 	proxies     []netip.Prefix
 	behindProxy echo.IPExtractor
-	// public is for anyone. reserve is for token holders, once public is used up.
-	public, reserve *ratelimit.Requests
-	sockets         ratelimit.Sockets
+	requests    *ratelimit.Requests
+	sockets     ratelimit.Sockets
 
 	// unlistedProxy is the last peer that sent X-Forwarded-For without being trusted.
 	unlistedProxy atomic.Pointer[netip.Addr]
@@ -39,8 +38,7 @@ func newClients(cfg *config.Config, logger *slog.Logger) *clients {
 	return &clients{
 		proxies:     cfg.TrustedProxies,
 		behindProxy: echo.ExtractIPFromXFFHeader(trust...),
-		public:      ratelimit.NewRequests(cfg.RateLimit.Rate, cfg.RateLimit.Burst),
-		reserve:     ratelimit.NewRequests(cfg.RateLimit.Rate, cfg.RateLimit.Burst),
+		requests:    ratelimit.NewRequests(cfg.RateLimit.Rate, cfg.RateLimit.Burst),
 		warnings:    rate.Sometimes{Interval: 10 * time.Minute},
 		logger:      logger,
 	}

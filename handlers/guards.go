@@ -34,19 +34,23 @@ func anyOrigin(next echo.HandlerFunc) echo.HandlerFunc {
 // rateLimited spends one of the client's public requests.
 func (s *server) rateLimited(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		address, now := s.clients.address(c.Request()), time.Now()
-		wait, allowed := s.clients.public.Allow(address, now)
-		if !allowed && bearerToken(c) != "" {
-			if _, allowed = s.clients.reserve.Allow(address, now); allowed {
-				_, err := s.Auth.Authenticate(c.Request().Context(), bearerToken(c))
-				allowed = err == nil
-			}
-		}
-		if !allowed {
+		wait, allowed := s.clients.requests.Allow(s.clients.address(c.Request()), time.Now())
+		if !allowed && !s.holdsToken(c) {
 			return &fault.Error{Code: fault.RateLimited, Message: "Too many requests from this address.", RetryAfter: max(wait, time.Second)}
 		}
 		return next(c)
 	}
+}
+
+// holdsToken exempts a caller from the public's limits. It may ask the database,
+// so it is called only past a limit.
+func (s *server) holdsToken(c echo.Context) bool {
+	token := bearerToken(c)
+	if token == "" {
+		return false
+	}
+	_, err := s.Auth.Authenticate(c.Request().Context(), token)
+	return err == nil
 }
 
 // withBearer admits a JWT or an API token with at least this role. It ignores

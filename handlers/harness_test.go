@@ -296,7 +296,10 @@ type row struct {
 func (p *portal) run(t *testing.T, rows []row) {
 	t.Helper()
 	for _, r := range rows {
-		t.Run(r.name, func(t *testing.T) { p.do(r.request).check(t, r.want) })
+		t.Run(r.name, func(t *testing.T) {
+			t.Helper()
+			p.do(r.request).check(t, r.want)
+		})
 	}
 }
 

@@ -30,7 +30,12 @@ func post(path string, handle echo.HandlerFunc) route {
 
 // getFromAnywhere is a public route that scripts on any origin may read.
 func (s *server) getFromAnywhere(path string, handle echo.HandlerFunc) route {
-	return route{[]string{http.MethodGet, http.MethodHead, http.MethodOptions}, path, anyOrigin(s.rateLimited(handle))}
+	return getUnlimited(path, s.rateLimited(handle))
+}
+
+// getUnlimited is getFromAnywhere without the rate limit.
+func getUnlimited(path string, handle echo.HandlerFunc) route {
+	return route{[]string{http.MethodGet, http.MethodHead, http.MethodOptions}, path, anyOrigin(handle)}
 }
 
 func (s *server) routes() []route {
@@ -48,8 +53,8 @@ func (s *server) apiRoutes() []route {
 		s.getFromAnywhere("/health/status", s.publicStatus),
 		s.getFromAnywhere("/status/ui-banner", s.banner),
 		s.getFromAnywhere("/ws/status", s.socket),
-		get("/health/live", anyOrigin(live)),
-		get("/health/ready", anyOrigin(s.ready)),
+		getUnlimited("/health/live", live),
+		getUnlimited("/health/ready", s.ready),
 
 		post("/auth/login", s.login),
 		get("/status/operator", s.withBearer(access.Maintainer, s.operatorStatus)),

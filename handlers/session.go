@@ -59,6 +59,7 @@ func (s *server) redirectDone(c echo.Context, tab views.Tab, done string) error 
 	if err := session.Save(c.Request(), c.Response()); err != nil {
 		return err
 	}
+	s.stampState(c.Response().Header())
 	return c.Redirect(http.StatusSeeOther, s.Site.Path(string(tab)))
 }
 

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"errors"
 	"net/http"
 	"sync"
 	"time"
@@ -30,17 +31,32 @@ func (s *server) socket(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	release, ok := s.clients.sockets.Acquire(s.clients.address(c.Request()), s.Config.RateLimit.Sockets)
-	if !ok {
-		return &fault.Error{
-			Code: fault.RateLimited, Message: "Too many sockets from this address. Poll /status instead.", RetryAfter: 30 * time.Second,
-		}
+	release, err := s.admitSocket(c)
+	if err != nil {
+		return err
 	}
 	conn, err := s.upgrader.Upgrade(c.Response(), c.Request(), http.Header{status.StateHeader: current.StateHeader})
-	if err != nil {
-		release()
+	if err == nil {
+		s.Hub.Adopt(conn, release)
+		return nil
+	}
+	release()
+	if errors.As(err, new(websocket.HandshakeError)) {
 		return fault.New(fault.Malformed, "This address takes only WebSocket connections. A proxy in front must pass the upgrade on.")
 	}
-	s.Hub.Adopt(conn, release)
+	// The connection broke after it was taken over, so no answer can be sent.
 	return nil
+}
+
+// admitSocket counts a socket against its client until release is called.
+func (s *server) admitSocket(c echo.Context) (release func(), err error) {
+	if release, ok := s.clients.sockets.Acquire(s.clients.address(c.Request()), s.Config.RateLimit.Sockets); ok {
+		return release, nil
+	}
+	if s.holdsToken(c) {
+		return func() {}, nil
+	}
+	return nil, &fault.Error{
+		Code: fault.RateLimited, Message: "Too many sockets from this address. Poll /status instead.", RetryAfter: 30 * time.Second,
+	}
 }
