@@ -12,8 +12,8 @@ import (
 	"github.com/statusportal/portal/domain/uptime"
 )
 
-// A chart is one component's daily bars.
-type chart struct {
+// A dailyChart is one component's daily bars.
+type dailyChart struct {
 	id, label string
 	oldest    uptime.Date
 	history   *uptime.History
@@ -23,11 +23,11 @@ type chart struct {
 }
 
 // chartOf reports false if there is no history to show.
-func chartOf(component status.ComponentView, summary *uptime.Summary) (chart, bool) {
+func chartOf(component status.ComponentView, summary *uptime.Summary) (dailyChart, bool) {
 	if summary == nil || summary.Components[component.ID] == nil {
-		return chart{}, false
+		return dailyChart{}, false
 	}
-	c := chart{
+	c := dailyChart{
 		id: component.ID, label: component.Label, oldest: summary.Oldest,
 		history: summary.Components[component.ID], worst: make([]uptime.Condition, uptime.Window),
 	}
@@ -42,7 +42,7 @@ func chartOf(component status.ComponentView, summary *uptime.Summary) (chart, bo
 
 // paths returns one SVG path for all the bars of each condition, which keeps
 // a page with hundreds of components from having tens of thousands of elements.
-func (c chart) paths() []string {
+func (c dailyChart) paths() []string {
 	drawn := make([]strings.Builder, len(barLooks))
 	for place, condition := range c.worst {
 		drawn[condition].WriteString(barLooks[condition].strokes[place])
@@ -55,7 +55,7 @@ func (c chart) paths() []string {
 }
 
 // measuredDays has a 1 for each day with data and a 0 for each without.
-func (c chart) measuredDays() string {
+func (c dailyChart) measuredDays() string {
 	var flags [uptime.Window]byte
 	for place, condition := range c.worst {
 		flags[place] = '1'
@@ -67,7 +67,7 @@ func (c chart) measuredDays() string {
 }
 
 // description says what a glance at the bars does.
-func (c chart) description() string {
+func (c dailyChart) description() string {
 	var days [len(barLooks)]int
 	for _, condition := range c.worst {
 		days[condition]++
@@ -82,12 +82,12 @@ func (c chart) description() string {
 }
 
 // listName tells one component's list of days from the next for those who hear the page.
-func (c chart) listName() string {
+func (c dailyChart) listName() string {
 	return "for " + c.label + ", details of " + countDays(c.notableDays)
 }
 
 // daysWithDetails yields, newest first and with their places, the days that a bar cannot tell in full.
-func (c chart) daysWithDetails() iter.Seq2[int, *uptime.Day] {
+func (c dailyChart) daysWithDetails() iter.Seq2[int, *uptime.Day] {
 	return func(yield func(int, *uptime.Day) bool) {
 		for place, day := range slices.Backward(c.history.Days[:]) {
 			hasGap := day.Spent[uptime.Up] > 0 && day.Spent[uptime.NoData] > 0

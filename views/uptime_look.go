@@ -30,11 +30,11 @@ var keyOrder = []uptime.Condition{
 	uptime.Up, uptime.Degraded, uptime.Paused, uptime.PartialOutage, uptime.MajorOutage, uptime.Maintenance, uptime.NoData,
 }
 
-// strokes places a shape, which begins with the y of its top, in the middle of each day.
+// strokes places a shape, which begins with the y of its top, at the x of each day.
 func strokes(shape string) []string {
 	placed := make([]string, uptime.Window)
 	for place := range placed {
-		placed[place] = "M" + strconv.Itoa(place) + ".5 " + shape
+		placed[place] = "M" + strconv.Itoa(place) + " " + shape
 	}
 	return placed
 }

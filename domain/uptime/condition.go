@@ -53,11 +53,11 @@ type Reading struct {
 
 // read returns how a component's time counts, and the lock that an operator has on it, if any.
 func read(component status.ComponentView) (shown, lock Reading) {
-	switch component.State {
-	case status.Maintenance:
+	if component.State == status.Maintenance {
 		lock = Reading{Maintenance, shorten(component.Message)}
 		return lock, lock
-	case status.Paused:
+	}
+	if component.State == status.Paused {
 		lock = Reading{Paused, shorten(component.Message)}
 	}
 	// Pausing a component that is down must not improve its figure.
