@@ -10,6 +10,7 @@ import (
 
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/domain/uptime"
 	"github.com/statusportal/portal/internal/config"
 	"github.com/statusportal/portal/internal/service"
 )
@@ -140,7 +141,7 @@ func BenchmarkSnapshot(b *testing.B) {
 			b.Run(name, func(b *testing.B) {
 				b.ReportAllocs()
 				for i := 0; b.Loop(); i++ {
-					p.snapshots.Publish(inTurn[i%len(inTurn)])
+					p.snapshots.Publish(inTurn[i%len(inTurn)], uptime.Ledger{})
 				}
 			})
 		}

@@ -21,7 +21,6 @@ type clients struct {
 	proxies     []netip.Prefix
 	behindProxy echo.IPExtractor
 	requests    *ratelimit.Requests
-	sockets     ratelimit.Sockets
 
 	// unlistedProxy is the last peer that sent X-Forwarded-For without being trusted.
 	unlistedProxy atomic.Pointer[netip.Addr]

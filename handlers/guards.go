@@ -10,6 +10,7 @@ import (
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/fault"
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/views"
 )
 
 // A callerHandler is a handler for someone whose role has been checked.
@@ -101,6 +102,20 @@ func (s *server) signedIn(role access.Role, next callerHandler) echo.HandlerFunc
 			return err
 		}
 		return next(c, s.caller(c, actor))
+	})
+}
+
+// inBackground is for what an open console page polls. It does not keep the session alive.
+func (s *server) inBackground(next func(echo.Context, views.Console) error) echo.HandlerFunc {
+	return s.inBrowser(func(c echo.Context) error {
+		actor, err := s.Auth.Resume(c.Request().Context(), s.sessionSecret(c), false)
+		if err != nil {
+			return err
+		}
+		if err := actor.Require(access.Maintainer); err != nil {
+			return err
+		}
+		return next(c, views.Console{Site: s.Site, Operator: actor})
 	})
 }
 

@@ -17,10 +17,14 @@ import (
 
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/redact"
+	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/handlers"
 	"github.com/statusportal/portal/internal/auth"
 	"github.com/statusportal/portal/internal/config"
 	"github.com/statusportal/portal/internal/hub"
+	"github.com/statusportal/portal/internal/metrics"
+	"github.com/statusportal/portal/internal/probe"
+	"github.com/statusportal/portal/internal/ratelimit"
 	"github.com/statusportal/portal/internal/service"
 	"github.com/statusportal/portal/internal/snapshot"
 	"github.com/statusportal/portal/internal/store"
@@ -60,7 +64,10 @@ type portal struct {
 	service   *service.Service
 	snapshots *snapshot.Publisher
 	hub       *hub.Hub
-	handler   http.Handler
+	probes    *probe.Runner
+	// refusal is why the last reload failed.
+	refusal *string
+	handler http.Handler
 	// stop begins the shutdown.
 	stop func()
 }
@@ -97,9 +104,10 @@ func newPortal(tb testing.TB, with setup) *portal {
 		After: func(time.Duration) <-chan time.Time { return time.After(0) },
 	})
 	p.snapshots = snapshot.NewPublisher(p.site, p.hub, logger)
+	p.probes = probe.NewRunner(probe.Options{OnChange: func(id string, state status.DependencyState) { p.service.ObserveHealth(id, state) }})
 	p.service = service.New(service.Options{
-		Store: p.store, StoreTarget: "the test's database", Catalog: cfg.Catalog, BaseURL: base.String(),
-		ReceiptKey: keys.Key("idempotency receipts"), Publish: p.snapshots.Publish, Logger: logger,
+		Store: p.store, StoreTarget: "the test's database", Setup: service.Setup{Catalog: cfg.Catalog, Zone: cfg.Page.Zone}, BaseURL: base.String(),
+		Vault: keys, Diagnostics: p.probes.Diagnostics, Publish: p.snapshots.Publish, Logger: logger,
 		Redactor: func(operatorAddresses []string) *redact.Redactor {
 			known := cfg.Known
 			known.Addresses = operatorAddresses
@@ -108,6 +116,8 @@ func newPortal(tb testing.TB, with setup) *portal {
 	})
 	p.handler, err = handlers.New(handlers.Options{
 		Config: cfg, Site: p.site, Service: p.service, Auth: p.auth, Snapshots: p.snapshots, Hub: p.hub,
+		Probes: p.probes, Sockets: new(ratelimit.Sockets), ConfigRefusal: func() *string { return p.refusal },
+		Metrics:   metrics.New(metrics.Sources{Situation: p.service.Situation, Sockets: p.hub.Len, ConfigValid: func() bool { return true }}),
 		Redactor:  func() *redact.Redactor { return redactor },
 		CookieKey: keys.Key("session cookie"), Stopping: ctx.Done(), Logger: logger,
 	})
@@ -116,6 +126,7 @@ func newPortal(tb testing.TB, with setup) *portal {
 	must(tb, p.auth.Prepare(ctx))
 	if !with.unstarted {
 		must(tb, p.service.Start(ctx))
+		p.probes.Configure(cfg.Dependencies, nil)
 	}
 	return p
 }

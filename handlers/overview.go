@@ -18,16 +18,8 @@ func (s *server) overview(c echo.Context, caller access.Caller) error {
 	return s.renderOverview(c, s.console(c, caller), nil)
 }
 
-// overviewInBackground is what an open overview polls. It does not keep the session alive.
-func (s *server) overviewInBackground(c echo.Context) error {
-	actor, err := s.Auth.Resume(c.Request().Context(), s.sessionSecret(c), false)
-	if err != nil {
-		return err
-	}
-	if err := actor.Require(access.Maintainer); err != nil {
-		return err
-	}
-	return s.renderOverview(c, views.Console{Site: s.Site, Operator: actor}, nil)
+func (s *server) liveOverview(c echo.Context, console views.Console) error {
+	return s.renderOverview(c, console, nil)
 }
 
 func (s *server) renderOverview(c echo.Context, console views.Console, refusal error) error {
@@ -35,12 +27,16 @@ func (s *server) renderOverview(c echo.Context, console views.Console, refusal e
 	if err != nil {
 		return err
 	}
+	if cause := s.ConfigRefusal(); cause != nil {
+		console.Warnings = append(console.Warnings,
+			"The changed configuration was refused, so the portal still runs on the one before it, and would not start again:\n"+*cause)
+	}
 	if peer := s.clients.unlistedProxy.Load(); peer != nil {
 		console.Warnings = append(console.Warnings, fmt.Sprintf(
 			"%s sends X-Forwarded-For but is not in trustedProxies. If it is your proxy, list it: until then, all its visitors share one rate limit.", peer))
 	}
 	code, form := s.postedForm(c, refusal)
-	return s.render(c, code, views.OverviewPage(console, current.Situation, form))
+	return s.render(c, code, views.OverviewPage(console, s.Service.Diagnose(current.Situation), form))
 }
 
 // oneClick returns the handler of a button on the overview.

@@ -55,10 +55,13 @@ func (s *server) apiRoutes() []route {
 		s.getFromAnywhere("/ws/status", s.socket),
 		getUnlimited("/health/live", live),
 		getUnlimited("/health/ready", s.ready),
+		s.getFromAnywhere("/health/dependencies", s.dependencyHealth),
 
 		post("/auth/login", s.login),
 		get("/status/operator", s.withBearer(access.Maintainer, s.operatorStatus)),
 		get("/health/status/operator", s.withBearer(access.Maintainer, s.operatorStatus)),
+		get("/health/dependencies/diagnostics", s.withBearer(access.Maintainer, s.diagnostics)),
+		post("/heartbeats/:id", s.withBearer(access.Service, s.heartbeat)),
 
 		post("/pause-control/activate", write[service.Pause](s)),
 		post("/pause-control/resume", write[service.Resume](s)),
@@ -71,7 +74,7 @@ func (s *server) apiRoutes() []route {
 
 func (s *server) pageRoutes() []route {
 	// Assets are not rate-limited, as the console needs them whatever the public does.
-	return append(s.assetRoutes(), s.getFromAnywhere("/", s.page))
+	return append(s.assetRoutes(), s.getFromAnywhere("/", s.page), get("/metrics", s.withBearer(access.Service, s.metrics)))
 }
 
 func (s *server) consoleRoutes() []route {
@@ -81,7 +84,10 @@ func (s *server) consoleRoutes() []route {
 		post("/console/sign-out", s.inBrowser(s.signOut)),
 
 		get("/console", s.signedIn(access.Maintainer, s.overview)),
-		get("/console/overview", s.inBrowser(s.overviewInBackground)),
+		get("/console/overview", s.inBackground(s.liveOverview)),
+		get("/console/dependencies", s.signedIn(access.Maintainer, s.dependenciesPage)),
+		get("/console/dependencies/live", s.inBackground(s.renderDependencies)),
+		post("/console/dependencies/probe", s.signedIn(access.Maintainer, s.probeNow)),
 		get("/console/history", s.signedIn(access.Maintainer, s.history)),
 
 		post("/console/resume", s.signedIn(access.Admin, s.oneClick(resumeRequest, "The scope is resumed."))),

@@ -16,6 +16,8 @@ import (
 	"github.com/statusportal/portal/internal/auth"
 	"github.com/statusportal/portal/internal/config"
 	"github.com/statusportal/portal/internal/hub"
+	"github.com/statusportal/portal/internal/probe"
+	"github.com/statusportal/portal/internal/ratelimit"
 	"github.com/statusportal/portal/internal/service"
 	"github.com/statusportal/portal/internal/snapshot"
 	"github.com/statusportal/portal/views"
@@ -23,12 +25,18 @@ import (
 
 // Options are what the handlers work with. All are required.
 type Options struct {
-	Config    *config.Config
-	Site      *views.Site
-	Service   *service.Service
-	Auth      *auth.Service
-	Snapshots *snapshot.Publisher
-	Hub       *hub.Hub
+	Config *config.Config
+	// ConfigRefusal returns why the last reload failed; nil if it did not.
+	ConfigRefusal func() *string
+	Site          *views.Site
+	Service       *service.Service
+	Auth          *auth.Service
+	Snapshots     *snapshot.Publisher
+	Hub           *hub.Hub
+	Probes        *probe.Runner
+	// Sockets outlives the handler, which a reload replaces.
+	Sockets *ratelimit.Sockets
+	Metrics http.Handler
 	// Redactor returns the current one, for the rare error that repeats what was sent.
 	Redactor func() *redact.Redactor
 	// CookieKey signs the session cookie.

@@ -50,7 +50,7 @@ func (s *server) socket(c echo.Context) error {
 
 // admitSocket counts a socket against its client until release is called.
 func (s *server) admitSocket(c echo.Context) (release func(), err error) {
-	if release, ok := s.clients.sockets.Acquire(s.clients.address(c.Request()), s.Config.RateLimit.Sockets); ok {
+	if release, ok := s.Sockets.Acquire(s.clients.address(c.Request()), s.Config.RateLimit.Sockets); ok {
 		return release, nil
 	}
 	if s.holdsToken(c) {

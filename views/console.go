@@ -18,12 +18,13 @@ type Tab string
 
 // The tabs.
 const (
-	OverviewTab  Tab = "/console"
-	HistoryTab   Tab = "/console/history"
-	OperatorsTab Tab = "/console/operators"
-	TokensTab    Tab = "/console/tokens" //nolint:gosec // A route, not a credential.
-	AuditTab     Tab = "/console/audit"
-	AccountTab   Tab = "/console/account"
+	OverviewTab     Tab = "/console"
+	HistoryTab      Tab = "/console/history"
+	DependenciesTab Tab = "/console/dependencies"
+	OperatorsTab    Tab = "/console/operators"
+	TokensTab       Tab = "/console/tokens" //nolint:gosec // A route, not a credential.
+	AuditTab        Tab = "/console/audit"
+	AccountTab      Tab = "/console/account"
 )
 
 type tabLink struct {
@@ -35,6 +36,7 @@ type tabLink struct {
 func tabLinks() []tabLink {
 	return []tabLink{
 		{OverviewTab, "Overview", access.Maintainer},
+		{DependenciesTab, "Dependencies", access.Maintainer},
 		{HistoryTab, "History", access.Maintainer},
 		{OperatorsTab, "Operators", access.Admin},
 		{TokensTab, "Tokens", access.Admin},

@@ -68,7 +68,7 @@ func runDemo(ctx context.Context, given *config.Settings, env environment) (err 
 	if err := addDemoSignIn(ctx, inst, env.stdout, settings.PublicURL(listener.Addr()).String()); err != nil {
 		return err
 	}
-	return serve(ctx, inst, listener)
+	return serve(ctx, inst, listener, nil)
 }
 
 func addDemoSignIn(ctx context.Context, inst *installation, out io.Writer, baseURL string) error {

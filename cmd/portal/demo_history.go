@@ -7,6 +7,7 @@ import (
 
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/domain/uptime"
 	"github.com/statusportal/portal/internal/service"
 )
 
@@ -45,7 +46,7 @@ func playSampleHistory(ctx context.Context, inst *installation) error {
 	clock := now.Add(-90 * day)
 
 	options := inst.serviceOptions()
-	options.Now, options.Publish = func() time.Time { return clock }, func(*status.Situation) {}
+	options.Now, options.Publish = func() time.Time { return clock }, func(*status.Situation, uptime.Ledger) {}
 	past := service.New(options)
 	if err := past.Start(ctx); err != nil {
 		return err
@@ -57,5 +58,7 @@ func playSampleHistory(ctx context.Context, inst *installation) error {
 			return fmt.Errorf("make the sample history: %w", err)
 		}
 	}
+	clock = now
+	past.MarkAlive(ctx)
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -64,7 +65,7 @@ func newInstallation(settings *config.Settings, cfg *config.Config, env environm
 	if inst.store, err = openStore(settings); err != nil {
 		return nil, err
 	}
-	inst.setKnown(cfg, nil)
+	inst.setKnown(cfg)
 	inst.logger = logging.New(env.stderr, settings.LogLevel, inst.redactor)
 	inst.auth = auth.New(auth.Options{
 		Store:  inst.store,
@@ -72,6 +73,8 @@ func newInstallation(settings *config.Settings, cfg *config.Config, env environm
 		Issuer: cfg.Page.Title,
 		Known:  inst.known,
 		Logger: inst.logger,
+
+		RosterFile: filepath.Join(settings.DataDir, "credentials.saved"),
 	})
 	return inst, nil
 }
@@ -87,10 +90,9 @@ func (inst *installation) prepare(ctx context.Context) error {
 	return explainOutage(inst.settings, err)
 }
 
-// setKnown replaces the redactor, for when the configuration or the operators change.
-func (inst *installation) setKnown(cfg *config.Config, operatorAddresses []string) {
+// setKnown replaces the redactor, for when the configuration changes.
+func (inst *installation) setKnown(cfg *config.Config) {
 	known := inst.settings.Known(cfg)
-	known.Addresses = operatorAddresses
 	inst.redaction.Store(&redaction{known: known, redactor: redact.New(known)})
 }
 

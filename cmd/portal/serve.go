@@ -7,10 +7,15 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"sync"
+	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/statusportal/portal/internal/config"
 )
 
 const (
@@ -28,7 +33,15 @@ func newServeCommand(env environment) *cobra.Command {
 		Short: "Run the portal",
 		Args:  atMostArgs(0),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			inst, err := openInstallation(cmd, env)
+			settings, err := loadSettings(cmd, env)
+			if err != nil {
+				return err
+			}
+			cfg, watcher, err := settings.Watch(env.lookupEnv)
+			if err != nil {
+				return err
+			}
+			inst, err := newInstallation(settings, cfg, env)
 			if err != nil {
 				return err
 			}
@@ -39,7 +52,7 @@ func newServeCommand(env environment) *cobra.Command {
 				return err
 			}
 			defer listener.Close()
-			return serve(cmd.Context(), inst, listener)
+			return serve(cmd.Context(), inst, listener, watcher)
 		},
 	}
 }
@@ -52,42 +65,61 @@ func listen(ctx context.Context, address string) (net.Listener, error) {
 	return listener, nil
 }
 
-// serve runs the portal until ctx ends, and lets its requests finish.
-func serve(ctx context.Context, inst *installation, listener net.Listener) error {
-	ctx, stop := context.WithCancel(ctx)
-	var running sync.WaitGroup
-	defer running.Wait()
-	defer stop()
+// serve runs the portal until ctx ends or a part of it fails. With a nil
+// watcher, the configuration stays as it is.
+func serve(ctx context.Context, inst *installation, listener net.Listener, watcher *config.Watcher) error {
+	hangups := make(chan os.Signal, 1)
+	if watcher != nil {
+		// From the start, as the signal would otherwise end the process.
+		signal.Notify(hangups, syscall.SIGHUP)
+		defer signal.Stop(hangups)
+	}
 
-	wired, err := wire(ctx, inst, inst.settings.PublicURL(listener.Addr()))
+	parts, ctx := errgroup.WithContext(ctx)
+	p, err := wire(ctx, inst, inst.settings.PublicURL(listener.Addr()))
 	if err != nil {
 		return err
 	}
-	if err := wired.start(ctx); err != nil {
+	if err := p.start(ctx); err != nil {
 		return err
 	}
-	running.Go(func() { wired.service.Run(ctx) })
-	running.Go(func() { wired.hub.Run(ctx) })
 
+	background := []func(context.Context){p.hub.Run, p.probes.Run, p.auth.Run}
+	if watcher != nil {
+		background = append(background, func(ctx context.Context) { p.follow(ctx, watcher, hangups) })
+	}
+	for _, run := range background {
+		parts.Go(func() error {
+			run(ctx)
+			return nil
+		})
+	}
+	parts.Go(func() error { return p.service.Run(ctx) })
+	parts.Go(func() error { return p.serveHTTP(ctx, listener) })
+	return parts.Wait()
+}
+
+// serveHTTP answers until ctx ends, and then lets the requests finish.
+func (p *portal) serveHTTP(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
-		Handler:           wired.handler,
+		Handler:           p,
 		ReadHeaderTimeout: readHeaderTimeout,
 		ReadTimeout:       requestTimeout,
 		WriteTimeout:      requestTimeout,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
-		ErrorLog:          slog.NewLogLogger(inst.logger.Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(p.logger.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	inst.logger.Info("serving", "listen", listener.Addr().String(), "url", wired.site.URL("/"))
+	p.logger.Info("serving", "listen", listener.Addr().String(), "url", p.base.String()+"/")
 
 	select {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
 	}
-	inst.logger.Info("stopping")
+	p.logger.Info("stopping")
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	return server.Shutdown(grace)

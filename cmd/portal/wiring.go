@@ -4,11 +4,17 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"sync/atomic"
+	"time"
 
 	"github.com/statusportal/portal/domain/redact"
+	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/handlers"
 	"github.com/statusportal/portal/internal/config"
 	"github.com/statusportal/portal/internal/hub"
+	"github.com/statusportal/portal/internal/metrics"
+	"github.com/statusportal/portal/internal/probe"
+	"github.com/statusportal/portal/internal/ratelimit"
 	"github.com/statusportal/portal/internal/service"
 	"github.com/statusportal/portal/internal/snapshot"
 	"github.com/statusportal/portal/static"
@@ -19,72 +25,135 @@ import (
 type portal struct {
 	*installation
 
-	site    *views.Site
-	service *service.Service
-	hub     *hub.Hub
-	handler http.Handler
+	base      *url.URL
+	service   *service.Service
+	probes    *probe.Runner
+	snapshots *snapshot.Publisher
+	metrics   *metrics.Metrics
+	hub       hub.Hub
+	sockets   ratelimit.Sockets
+	stopping  <-chan struct{}
+
+	// handler is built anew for each configuration.
+	handler atomic.Pointer[http.Handler]
+	// refusal is why the last reload failed; nil if it did not.
+	refusal atomic.Pointer[string]
 }
 
-// wire connects the parts, and does no I/O. The portal is stopping once ctx ends.
+// wire connects the parts, and does not touch the database. The portal is stopping once ctx ends.
 func wire(ctx context.Context, inst *installation, base *url.URL) (*portal, error) {
-	p := &portal{installation: inst, site: newSite(inst.config.Page, base), hub: new(hub.Hub)}
-	snapshots := snapshot.NewPublisher(p.site, p.hub, inst.logger)
+	p := &portal{installation: inst, base: base, stopping: ctx.Done()}
+	site := p.site(inst.config)
+	p.snapshots = snapshot.NewPublisher(site, &p.hub, inst.logger)
+	p.probes = probe.NewRunner(probe.Options{
+		OnChange: func(id string, state status.DependencyState) { p.service.ObserveHealth(id, state) },
+		OnResult: func(_ string, latency time.Duration) { p.metrics.ObserveProbe(latency) },
+		Beats:    inst.store,
+		Redactor: inst.redactor,
+		Logger:   inst.logger,
+	})
 
 	options := inst.serviceOptions()
-	options.BaseURL, options.Publish = base.String(), snapshots.Publish
+	options.BaseURL, options.SaveDir = base.String(), inst.settings.DataDir
+	options.Publish, options.Prepare, options.Diagnostics = p.snapshots.Publish, p.prepareToServe, p.probes.Diagnostics
 	p.service = service.New(options)
 
-	var err error
-	p.handler, err = handlers.New(handlers.Options{
-		Config:    inst.config,
-		Site:      p.site,
-		Service:   p.service,
-		Auth:      inst.auth,
-		Snapshots: snapshots,
-		Hub:       p.hub,
-		Redactor:  inst.redactor,
-		CookieKey: inst.vault.Key("session cookie"),
-		Stopping:  ctx.Done(),
-		Logger:    inst.logger,
+	p.metrics = metrics.New(metrics.Sources{
+		Situation:   p.diagnosedSituation,
+		Sockets:     p.hub.Len,
+		ConfigValid: func() bool { return p.refusal.Load() == nil },
 	})
-	return p, err
+	return p, p.buildHandler(inst.config, site)
 }
 
-// start makes the database ready and publishes the first status.
+func (p *portal) buildHandler(cfg *config.Config, site *views.Site) error {
+	handler, err := handlers.New(handlers.Options{
+		Config:        cfg,
+		ConfigRefusal: p.refusal.Load,
+		Site:          site,
+		Service:       p.service,
+		Auth:          p.auth,
+		Probes:        p.probes,
+		Snapshots:     p.snapshots,
+		Hub:           &p.hub,
+		Sockets:       &p.sockets,
+		Metrics:       p.metrics,
+		Redactor:      p.redactor,
+		CookieKey:     p.vault.Key("session cookie"),
+		Stopping:      p.stopping,
+		Logger:        p.logger,
+	})
+	if err == nil {
+		p.handler.Store(&handler)
+	}
+	return err
+}
+
+func (p *portal) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	(*p.handler.Load()).ServeHTTP(w, request)
+}
+
+// start publishes the first status, if there is one to be had, and tells the probes what it holds.
 func (p *portal) start(ctx context.Context) error {
-	if err := p.prepare(ctx); err != nil {
+	if err := p.service.Start(ctx); err != nil {
 		return err
 	}
-	if err := p.service.Start(ctx); err != nil {
-		return explainOutage(p.settings, err)
+	p.configureProbes(p.config)
+	return nil
+}
+
+func (p *portal) configureProbes(cfg *config.Config) {
+	var stored map[string]status.DependencyState
+	if situation := p.service.Situation(); situation != nil {
+		stored = situation.Facts.Health
+	}
+	p.probes.Configure(cfg.Dependencies, stored)
+}
+
+// prepareToServe runs when the database first answers, which may be long after the start.
+func (p *portal) prepareToServe(ctx context.Context) error {
+	if err := p.prepare(ctx); err != nil {
+		return err
 	}
 	secret, err := p.auth.SetupLink(ctx)
 	if secret != "" {
 		p.logger.Info("there is no operator yet; open this link to become the first, or run `portal user add`",
-			"link", p.site.URL("/console/enrol/"+secret))
+			"link", p.base.String()+"/console/enrol/"+secret)
 	}
-	return explainOutage(p.settings, err)
+	return err
+}
+
+func (p *portal) diagnosedSituation() *status.Situation {
+	if situation := p.service.Situation(); situation != nil {
+		return p.service.Diagnose(situation)
+	}
+	return nil
+}
+
+func (p *portal) site(cfg *config.Config) *views.Site {
+	page := cfg.Page
+	site := &views.Site{Title: page.Title, Homepage: page.Homepage, Zone: page.Zone, Base: p.base}
+	if page.Logo != nil {
+		site.Logo = new(static.NewFile(page.Logo.Content, page.Logo.MediaType))
+	}
+	return site
 }
 
 func (inst *installation) serviceOptions() service.Options {
 	return service.Options{
 		Store:       inst.store,
 		StoreTarget: sanitizedDatabase(inst.settings),
-		Catalog:     inst.config.Catalog,
+		Setup:       setupOf(inst.config),
 		Redactor: func(operatorAddresses []string) *redact.Redactor {
 			known := inst.known()
 			known.Addresses = operatorAddresses
 			return redact.New(known)
 		},
-		ReceiptKey: inst.vault.Key("idempotency receipts"),
-		Logger:     inst.logger,
+		Vault:  inst.vault,
+		Logger: inst.logger,
 	}
 }
 
-func newSite(page config.Page, base *url.URL) *views.Site {
-	site := &views.Site{Title: page.Title, Homepage: page.Homepage, Zone: page.Zone, Base: base}
-	if page.Logo != nil {
-		site.Logo = new(static.NewFile(page.Logo.Content, page.Logo.MediaType))
-	}
-	return site
+func setupOf(cfg *config.Config) service.Setup {
+	return service.Setup{Catalog: cfg.Catalog, Zone: cfg.Page.Zone}
 }

@@ -77,23 +77,34 @@ type ConfigKey struct {
 	Configured bool   `json:"configured"`
 }
 
-// Health sums the dependencies up: [Unavailable] while a critical one is down,
-// [Slow] while anything else is amiss, else [Healthy].
+// HealthOf sums diagnostics up: [Unavailable] while a critical dependency is
+// down, [Slow] while anything else is amiss, else [Healthy].
+func HealthOf(diagnostics []Diagnostic) DependencyState {
+	worst := NoImpact
+	for _, diagnostic := range diagnostics {
+		worst = worse(worst, Dependency{Criticality: diagnostic.Criticality}.impact(diagnostic.State))
+	}
+	return healthAt(worst)
+}
+
+// Health is [HealthOf] for what the facts hold.
 func (s *Situation) Health() DependencyState {
-	if s.Facts.Stale {
-		return Unavailable
-	}
-	overall := Healthy
+	worst := pick(s.Facts.Stale, MajorOutage, NoImpact)
 	for _, dependency := range s.Catalog.Dependencies {
-		switch dependency.impact(s.Facts.Health[dependency.ID]) {
-		case MajorOutage:
-			return Unavailable
-		case DegradedPerformance:
-			overall = Slow
-		default:
-		}
+		worst = worse(worst, dependency.impact(s.Facts.Health[dependency.ID]))
 	}
-	return overall
+	return healthAt(worst)
+}
+
+func healthAt(worst Impact) DependencyState {
+	switch worst {
+	case NoImpact:
+		return Healthy
+	case MajorOutage:
+		return Unavailable
+	default:
+		return Slow
+	}
 }
 
 // ProbedComponents returns the ids of those whose state only a running portal knows.

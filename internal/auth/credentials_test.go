@@ -4,6 +4,7 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"errors"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -117,18 +118,23 @@ func TestSignOutEndsTheSessionAndJWTsButNoOtherBrowser(t *testing.T) {
 	})
 }
 
-func TestWithoutTheDatabaseNothingIsCalledWrong(t *testing.T) {
+func TestWithoutTheDatabaseWhatWasGoodStillIsAndNothingIsCalledWrong(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, p *portal) {
+		p.options.RosterFile = filepath.Join(t.TempDir(), "credentials.saved")
+		p.Service = auth.New(p.options)
 		ada := p.addUser("ada@example.com", access.Admin)
-		in, token := p.signIn(ada), p.token("ci", access.Service, 0)
+		in, token, revoked := p.signIn(ada), p.token("ci", access.Service, 0), p.token("old", access.Service, 0)
+		must(t, p.RevokeToken(t.Context(), access.Caller{Actor: access.Host()}, "old"))
 		must(t, p.options.Store.Close())
 
 		restarted := auth.New(p.options)
 		wantCode(t, restarted.Prepare(t.Context()), fault.Unavailable)
 		for _, service := range []*auth.Service{p.Service, restarted} {
-			wantCode(t, errOf(service.Authenticate(t.Context(), in.jwt)), fault.Unavailable)
-			wantCode(t, errOf(service.Authenticate(t.Context(), token)), fault.Unavailable)
-			wantCode(t, errOf(service.Resume(t.Context(), in.session, true)), fault.Unavailable)
+			must(t, errOf(service.Authenticate(t.Context(), in.jwt)))
+			must(t, errOf(service.Authenticate(t.Context(), token)))
+			must(t, errOf(service.Resume(t.Context(), in.session, true)))
+			wantCode(t, errOf(service.Authenticate(t.Context(), revoked)), fault.Unavailable)
+			wantCode(t, errOf(service.Resume(t.Context(), in.session+"x", true)), fault.Unavailable)
 			wantCode(t, errOf(service.StartSession(t.Context(), p.attempt(ada))), fault.Unavailable)
 			wantCode(t, service.SignOut(t.Context(), in.session, office), fault.Unavailable)
 		}

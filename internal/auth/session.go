@@ -84,7 +84,7 @@ func session(secret string, account store.Account, now time.Time) store.Credenti
 // extend only logs a failure, whose worst effect is an earlier sign-in.
 func (s *Service) extend(ctx context.Context, session store.Credential, now time.Time) {
 	until := now.Add(min(SessionIdleLifetime, SessionLifetime-now.Sub(session.CreatedAt)))
-	if until.Sub(session.ExpiresAt) < extendInterval {
+	if until.Sub(session.ExpiresAt) < extendInterval || s.store.IsAway() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, extendTimeout)

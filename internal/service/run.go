@@ -21,7 +21,7 @@ func (s *Service) Run(ctx context.Context) error {
 
 	farewell, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	s.markAlive(farewell)
+	s.MarkAlive(farewell)
 	s.save()
 	return err
 }

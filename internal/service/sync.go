@@ -53,7 +53,7 @@ func (s *Service) sync(ctx context.Context) error {
 		}
 	}
 	if began.Sub(s.aliveAt) >= aliveInterval {
-		s.markAlive(ctx)
+		s.MarkAlive(ctx)
 	}
 	return nil
 }
@@ -98,9 +98,10 @@ func (s *Service) catchUp(ctx context.Context) error {
 	return nil
 }
 
-// markAlive tells a later start until when someone was watching. If it fails,
+// MarkAlive tells a later start until when someone was watching. If it fails,
 // that start counts a little more as "no data", which is the safe side.
-func (s *Service) markAlive(ctx context.Context) {
+// [Service.Run] sees to it, and must not be running.
+func (s *Service) MarkAlive(ctx context.Context) {
 	s.mu.Lock()
 	isWatching := s.reconciled != nil
 	s.mu.Unlock()

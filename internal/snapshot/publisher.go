@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/domain/uptime"
 	"github.com/statusportal/portal/internal/hub"
 	"github.com/statusportal/portal/internal/plainjson"
 	"github.com/statusportal/portal/views"
@@ -12,7 +13,7 @@ import (
 
 // A Publisher holds the current snapshot, and tells the sockets of each new one.
 type Publisher struct {
-	site    *views.Site
+	site    atomic.Pointer[views.Site]
 	hub     *hub.Hub
 	logger  *slog.Logger
 	current atomic.Pointer[Snapshot]
@@ -22,22 +23,27 @@ type Publisher struct {
 
 // NewPublisher returns a Publisher that has no snapshot yet.
 func NewPublisher(site *views.Site, sockets *hub.Hub, logger *slog.Logger) *Publisher {
-	return &Publisher{site: site, hub: sockets, logger: logger}
+	p := &Publisher{hub: sockets, logger: logger}
+	p.SetSite(site)
+	return p
 }
+
+// SetSite changes how the page presents itself, from the next situation on.
+func (p *Publisher) SetSite(site *views.Site) { p.site.Store(site) }
 
 // Current returns the snapshot to serve; nil while there is no status.
 func (p *Publisher) Current() *Snapshot { return p.current.Load() }
 
 // Publish serves a situation from now on. Calls must not overlap.
-func (p *Publisher) Publish(situation *status.Situation) {
-	if err := p.publish(situation); err != nil {
+func (p *Publisher) Publish(situation *status.Situation, past uptime.Ledger) {
+	if err := p.publish(situation, past); err != nil {
 		p.logger.Error("cannot publish the status", "error", err)
 	}
 }
 
-func (p *Publisher) publish(situation *status.Situation) error {
+func (p *Publisher) publish(situation *status.Situation, past uptime.Ledger) error {
 	last := p.Current()
-	next, err := build(p.site, situation, last)
+	next, err := build(p.site.Load(), situation, past, last)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/domain/uptime"
 	"github.com/statusportal/portal/internal/hub"
 	"github.com/statusportal/portal/internal/snapshot"
 	"github.com/statusportal/portal/views"
@@ -23,16 +24,18 @@ import (
 type replica struct {
 	*snapshot.Publisher
 
-	t     *testing.T
-	hub   *hub.Hub
-	facts status.Facts
-	now   time.Time
+	catalog *status.Catalog
+	t       *testing.T
+	hub     *hub.Hub
+	facts   status.Facts
+	now     time.Time
 }
 
 func newReplica(t *testing.T) *replica {
 	t.Helper()
 	r := &replica{t: t, hub: new(hub.Hub), now: time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC)}
 	site := &views.Site{Title: "Acme", Zone: time.UTC, Base: &url.URL{Scheme: "https", Host: "status.example"}}
+	r.catalog = status.BuiltinCatalog()
 	r.Publisher = snapshot.NewPublisher(site, r.hub, slog.New(slog.NewTextHandler(t.Output(), nil)))
 	if r.Current() != nil {
 		t.Fatal("there is a snapshot before the first status")
@@ -43,7 +46,7 @@ func newReplica(t *testing.T) *replica {
 
 func (r *replica) apply(change status.Change) *snapshot.Snapshot {
 	r.t.Helper()
-	outcome, err := status.Apply(status.BuiltinCatalog(), r.facts, change, access.Host(), r.now)
+	outcome, err := status.Apply(r.catalog, r.facts, change, access.Host(), r.now)
 	must(r.t, err)
 	r.facts = outcome.Facts
 	return r.tick(0)
@@ -51,8 +54,7 @@ func (r *replica) apply(change status.Change) *snapshot.Snapshot {
 
 func (r *replica) tick(by time.Duration) *snapshot.Snapshot {
 	r.now = r.now.Add(by)
-	catalog := status.BuiltinCatalog()
-	r.Publish(&status.Situation{Catalog: catalog, Facts: r.facts, Public: status.Resolve(catalog, r.facts, r.now)})
+	r.Publish(&status.Situation{Catalog: r.catalog, Facts: r.facts, Public: status.Resolve(r.catalog, r.facts, r.now)}, uptime.Ledger{})
 	return r.Current()
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/domain/uptime"
 	"github.com/statusportal/portal/internal/plainjson"
 	"github.com/statusportal/portal/views"
 )
@@ -21,17 +22,27 @@ type Snapshot struct {
 	// StateHeader is the value of [status.StateHeader].
 	StateHeader []string
 
+	// Health sums the dependencies up.
+	Health status.DependencyState
+
 	Status, Banner, Page *Resource
+
+	// site and renderedAt are those of Page.
+	site       *views.Site
+	renderedAt time.Time
 }
 
+// pageLifetime is how soon the uptime on the page follows the clock.
+const pageLifetime = time.Minute
+
 // build makes the snapshot of a situation. The page of last, which may be nil,
-// is kept if only the clock has moved.
-func build(site *views.Site, situation *status.Situation, last *Snapshot) (*Snapshot, error) {
+// is kept if only the clock has moved, and not by much.
+func build(site *views.Site, situation *status.Situation, past uptime.Ledger, last *Snapshot) (*Snapshot, error) {
 	view := situation.Public
 	timeless := *view
 	timeless.GeneratedAt, timeless.RetryAfterSeconds = time.Time{}, nil
 
-	next := &Snapshot{Situation: situation, StateHeader: []string{string(view.State)}}
+	next := &Snapshot{Situation: situation, StateHeader: []string{string(view.State)}, Health: situation.Health(), site: site}
 	header := jsonHeader(cacheBriefly)
 	if view.HTTPStatusCode != http.StatusOK {
 		header.Set("Retry-After", strconv.Itoa(*view.RetryAfterSeconds))
@@ -44,16 +55,19 @@ func build(site *views.Site, situation *status.Situation, last *Snapshot) (*Snap
 		return nil, err
 	}
 
-	if last != nil && next.showsSameAs(last) {
-		next.Page = last.Page
+	if last != nil && next.showsSameAs(last) && view.GeneratedAt.Sub(last.renderedAt).Abs() < pageLifetime {
+		next.Page, next.renderedAt = last.Page, last.renderedAt
 		return next, nil
 	}
-	next.Page, err = pageResource(site, situation)
+	next.renderedAt = view.GeneratedAt
+	next.Page, err = pageResource(site, situation, past)
 	return next, err
 }
 
 // showsSameAs reports whether the public sees the same, the clock and the countdown aside.
-func (s *Snapshot) showsSameAs(other *Snapshot) bool { return s.Status.etag == other.Status.etag }
+func (s *Snapshot) showsSameAs(other *Snapshot) bool {
+	return s.Status.etag == other.Status.etag && s.site == other.site && s.Situation.Catalog == other.Situation.Catalog
+}
 
 // jsonResource takes its ETag from timeless, which is value without what the clock changes.
 func jsonResource(code int, header http.Header, value, timeless any) (*Resource, error) {
@@ -72,9 +86,10 @@ func jsonHeader(cache string) http.Header {
 	return http.Header{"Content-Type": {"application/json"}, "Cache-Control": {cache}}
 }
 
-func pageResource(site *views.Site, situation *status.Situation) (*Resource, error) {
+func pageResource(site *views.Site, situation *status.Situation, past uptime.Ledger) (*Resource, error) {
+	history := past.Summarize(situation.Catalog, situation.Public.GeneratedAt, site.Zone)
 	var page bytes.Buffer
-	if err := views.PublicPage(site, situation.Catalog, situation.Public, nil).Render(context.Background(), &page); err != nil {
+	if err := views.PublicPage(site, situation.Catalog, situation.Public, history).Render(context.Background(), &page); err != nil {
 		return nil, fmt.Errorf("render the page: %w", err)
 	}
 	header := http.Header{
