@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -90,6 +92,23 @@ func TestPageSaysWhenItHasLostContact(t *testing.T) {
 	p.change("/pause-control/resume", fields{"scope": "trading"})
 	visitor.WaitForText("All systems operational")
 	wantText(t, "the page that was first loaded", seen(), "All systems operational")
+}
+
+func TestPageFollowsAPortalThatLostItsData(t *testing.T) {
+	t.Parallel()
+	p := startPortal(t, setup{})
+	p.change("/pause-control/activate", fields{"scope": "trading", "reason": "A break."})
+	visitor := p.openPage()
+	visitor.WaitForText("Some services are paused")
+
+	p.kill()
+	must(t, os.RemoveAll(filepath.Join(p.folder, "data")))
+	p.start()
+
+	// The page believes an older status only after several polls.
+	visitor.SetTimeout(time.Minute)
+	visitor.WaitForText("All systems operational")
+	wantEqual(t, "the announcement", visitor.Text("#announcer"), "Status updated. All systems are operational.")
 }
 
 func TestPageShowsTheOperatorsTitleAndLogo(t *testing.T) {

@@ -7,6 +7,9 @@ const POLL_WITHOUT_SOCKET = 5_000;
 const POLL_WITH_SOCKET = 45_000;
 const FETCH_TIMEOUT = 8_000;
 const LONGEST_RECONNECT = 30_000;
+// A lagging replica or a cache must not take the page back. An older status that
+// keeps coming for more polls than this is the truth, as after a restore.
+const OLDER_ANSWERS_IGNORED = 2;
 
 /** @param {number} delay */
 const jitter = (delay) => delay * (0.5 + Math.random());
@@ -58,6 +61,7 @@ function follow(main) {
   let lastContact = new Date();
   let connected = false;
   let failures = 0;
+  let olderAnswers = 0;
   let refreshing = false;
   let refreshAgain = false;
   let pollTimer = 0;
@@ -66,8 +70,8 @@ function follow(main) {
   function show(page) {
     const next = page.querySelector("main");
     if (!next?.dataset.revision) throw new Error("not a status page");
-    // A lagging replica or a cache must not take the page back.
-    if (Number(next.dataset.revision) < revision) return;
+    if (Number(next.dataset.revision) < revision && ++olderAnswers <= OLDER_ANSWERS_IGNORED) return;
+    olderAnswers = 0;
     const isNewer = Number(next.dataset.revision) > revision;
     revision = Number(next.dataset.revision);
 
@@ -119,7 +123,8 @@ function follow(main) {
 
   function pollDelay() {
     if (failures === 1 || (failures === 0 && pushedRevision > revision)) return 1_000;
-    return connected && failures === 0 && !("poll" in main.dataset) ? POLL_WITH_SOCKET : POLL_WITHOUT_SOCKET;
+    const isCurrent = connected && failures === 0 && olderAnswers === 0;
+    return isCurrent && !("poll" in main.dataset) ? POLL_WITH_SOCKET : POLL_WITHOUT_SOCKET;
   }
 
   /** @param {number} attempt How many connections in a row have ended without a message. */
