@@ -99,7 +99,8 @@ function follow(main) {
     clearTimeout(pollTimer);
     try {
       // The query gets a pushed revision past caches that hold the one before.
-      const address = pushedRevision > revision ? `${source}?revision=${pushedRevision}` : source;
+      const address = new URL(source, location.href);
+      if (pushedRevision > revision) address.searchParams.set("revision", String(pushedRevision));
       const response = await fetch(address, { cache: "no-cache", signal: AbortSignal.timeout(FETCH_TIMEOUT) });
       if (response.status === 401) return location.reload();
       show(new DOMParser().parseFromString(await response.text(), "text/html"));

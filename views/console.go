@@ -22,7 +22,7 @@ const (
 	HistoryTab      Tab = "/console/history"
 	DependenciesTab Tab = "/console/dependencies"
 	OperatorsTab    Tab = "/console/operators"
-	TokensTab       Tab = "/console/tokens" //nolint:gosec // A route, not a credential.
+	TokensTab       Tab = "/console/tokens"
 	AuditTab        Tab = "/console/audit"
 	AccountTab      Tab = "/console/account"
 )

@@ -31,7 +31,9 @@ type option struct{ value, label string }
 
 func (f Form) holds(name, value string) bool { return slices.Contains(f.Values[name], value) }
 
-func (f Form) isAtFault(control field) bool { return f.Problem != nil && f.Problem.Field == control.name }
+func (f Form) isAtFault(control field) bool {
+	return f.Problem != nil && f.Problem.Field == control.name
+}
 
 // problemSentence words the problem for a form with these fields.
 func (f Form) problemSentence(fields ...field) string {

@@ -95,6 +95,7 @@ func (p *portal) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 
 // start publishes the first status, if there is one to be had, and tells the probes what it holds.
 func (p *portal) start(ctx context.Context) error {
+	p.auth.LoadRoster()
 	if err := p.service.Start(ctx); err != nil {
 		return err
 	}

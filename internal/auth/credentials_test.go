@@ -128,6 +128,7 @@ func TestWithoutTheDatabaseWhatWasGoodStillIsAndNothingIsCalledWrong(t *testing.
 		must(t, p.options.Store.Close())
 
 		restarted := auth.New(p.options)
+		restarted.LoadRoster()
 		wantCode(t, restarted.Prepare(t.Context()), fault.Unavailable)
 		for _, service := range []*auth.Service{p.Service, restarted} {
 			must(t, errOf(service.Authenticate(t.Context(), in.jwt)))

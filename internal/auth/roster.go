@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/statusportal/portal/internal/store"
-	"github.com/statusportal/portal/internal/vault"
 )
 
 const (
@@ -45,8 +44,9 @@ func (s *Service) update(ctx context.Context, change func(*store.Tx) error) erro
 	return err
 }
 
-func (s *Service) loadRoster(path string) {
-	s.rosterTurn, s.rosterFile = make(chan struct{}, 1), vault.NewFile[roster](s.vault, path, "roster")
+// LoadRoster reads the credentials that were last saved, for a server that may
+// be starting without its database. Call it before [Service.Run].
+func (s *Service) LoadRoster() {
 	saved, err := s.rosterFile.Load()
 	if err != nil {
 		s.logger.Warn("cannot read the saved credentials, so none will work without the database", "error", err)

@@ -76,8 +76,11 @@ func New(options Options) *Service {
 		hashQueue: newHashQueue(),
 		failures:  newFailureTable(),
 		details:   redact.New(redact.Known{}),
+
+		rosterFile: vault.NewFile[roster](options.Vault, options.RosterFile, "roster"),
+		rosterTurn: make(chan struct{}, 1),
 	}
-	s.loadRoster(options.RosterFile)
+	s.roster.Store(new(roster))
 	if s.known == nil {
 		s.known = func() redact.Known { return redact.Known{} }
 	}
