@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,11 +24,27 @@ func newCheckCommand(env environment) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(env.stdout, "%s is valid: %q, with %s and %s\n", path, checked.Page.Title,
-				count(len(checked.Catalog.Scopes), "scope"), count(len(checked.Catalog.Components), "component"))
+			_, err = fmt.Fprint(env.stdout, summarizeConfig(path, checked))
 			return err
 		},
 	}
+}
+
+// summarizeConfig also names the dependencies that the present variables leave unprobed.
+func summarizeConfig(path string, checked *config.Config) string {
+	dependencies := fmt.Sprintf("%d dependencies", len(checked.Dependencies))
+	if len(checked.Dependencies) == 1 {
+		dependencies = "1 dependency"
+	}
+	var summary strings.Builder
+	fmt.Fprintf(&summary, "%s is valid: %q, with %s, %s and %s\n", path, checked.Page.Title,
+		count(len(checked.Catalog.Scopes), "scope"), count(len(checked.Catalog.Components), "component"), dependencies)
+	for _, spec := range checked.Dependencies {
+		if err := spec.Obstacle(); err != nil {
+			fmt.Fprintf(&summary, "%s will not be probed: %v\n", spec.ID, err)
+		}
+	}
+	return summary.String()
 }
 
 func count(n int, noun string) string {

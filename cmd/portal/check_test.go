@@ -28,7 +28,8 @@ func TestInitChangesNothingAndNeverOverwrites(t *testing.T) {
 func TestTheStarterFileIsValidUncommented(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeFile(t, "portal.yaml", regexp.MustCompile(`(?m)^# ([a-z ])`).ReplaceAllString(starterConfig, "$1"))
-	const want = "portal.yaml is valid: \"Acme Status\", with 2 scopes and 2 components\n"
+	const want = "portal.yaml is valid: \"Acme Status\", with 2 scopes, 2 components and 3 dependencies\n" +
+		"orders-db will not be probed: no value for ORDERS_DB_URL\n"
 	if got := newShell(t).succeeds("", "check").stdout; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

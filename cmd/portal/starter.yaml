@@ -33,6 +33,26 @@
 #     label: Checkout
 #     scope: checkout             # shown as paused while that scope is
 
+# Dependencies are what the portal probes. One that is slow or down shows on its component.
+# A target is an http(s), tcp, tls, dns, postgres(ql) or redis(s) URL, or the word heartbeat.
+# dependencies:
+#   - id: orders-db
+#     component: api
+#     target: ${ORDERS_DB_URL}
+#     critical: true              # the component cannot work without it
+#     interval: 30s
+#     timeout: 5s
+#     slowAfter: 1s
+#     failAfter: 2                # failures in a row before it counts
+#     remediation: Check the pooler first.
+#   - id: site
+#     component: api
+#     target: https://acme.example/health
+#     expect: {status: 200, contains: ok, certDays: 14}
+#   - id: nightly-backup
+#     target: heartbeat           # the job sends POST /heartbeats/nightly-backup
+#     interval: 25h
+
 # Routes of your application that no lock stops.
 # gate:
 #   exemptPaths: [/login, /webhooks]

@@ -73,7 +73,8 @@ func (c *check) checkRedirect(next *http.Request, earlier []*http.Request) error
 	if next.ContentLength > 0 {
 		return &failure{"a redirect asks for the body to be sent to another host", hintRedirects}
 	}
-	next.Header = http.Header{"User-Agent": {userAgent}}
+	clear(next.Header)
+	next.Header.Set("User-Agent", userAgent)
 	return nil
 }
 

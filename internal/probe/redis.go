@@ -3,13 +3,18 @@ package probe
 import (
 	"context"
 	"crypto/tls"
-	"io"
 	"net"
+	"regexp"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/maintnotifications"
 )
+
+const maxRedisReplies = 16 << 10
+
+// longAggregate matches the header of a list, map or set of 1,000 entries or more.
+var longAggregate = regexp.MustCompile(`[*%~>|]\+?[0-9]{4}`)
 
 func (c *check) ping(ctx context.Context) error {
 	given, err := redis.ParseURL(c.target.String())
@@ -30,7 +35,7 @@ func (c *check) ping(ctx context.Context) error {
 		}
 		conn = secured
 	}
-	conn = limitedConn{Conn: conn, limited: io.LimitReader(conn, maxAnswer)}
+	conn = &boundedRedisConn{Conn: conn}
 
 	// The URL's pool sizes, retries and timeouts are an application's, and are left out.
 	const off, bufferSize = -1, 4 << 10
@@ -46,13 +51,22 @@ func (c *check) ping(ctx context.Context) error {
 	return client.Ping(ctx).Err()
 }
 
-// A limitedConn ends after a fixed number of bytes.
-type limitedConn struct {
+// A boundedRedisConn refuses replies that are far larger than any to a probe's
+// commands. go-redis allocates whatever length a list or map announces, so a
+// limit on the bytes alone would let a broken server exhaust the portal's memory.
+type boundedRedisConn struct {
 	net.Conn
-	limited io.Reader
+	received []byte
 }
 
-func (c limitedConn) Read(buffer []byte) (int, error) { return c.limited.Read(buffer) }
+func (c *boundedRedisConn) Read(buffer []byte) (int, error) {
+	n, err := c.Conn.Read(buffer)
+	c.received = append(c.received, buffer[:n]...)
+	if len(c.received) > maxRedisReplies || longAggregate.Match(c.received) {
+		return 0, &failure{"the answer is too large", hintUnknown}
+	}
+	return n, err
+}
 
 // silentLogger stands in for that of go-redis, which prints unredacted errors.
 type silentLogger struct{}

@@ -91,5 +91,9 @@ func sanitize(location *url.URL, redactor *redact.Redactor) string {
 	if location == nil {
 		return string(Heartbeat)
 	}
-	return location.Scheme + "://" + location.Host + redactor.Redact(location.Path).String()
+	path := redactor.Redact(location.Path).String()
+	if path != "" && !strings.HasPrefix(path, "/") {
+		path = "/" + path
+	}
+	return location.Scheme + "://" + location.Host + path
 }

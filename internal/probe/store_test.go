@@ -1,0 +1,28 @@
+package probe_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/statusportal/portal/internal/probe"
+	"github.com/statusportal/portal/internal/store/storetest"
+)
+
+func TestTheStoreKeepsTheLatestBeats(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, open storetest.Opener) {
+		noon := time.Date(2030, 1, 2, 12, 0, 0, 0, time.FixedZone("east", 3600))
+		later := noon.Add(250 * time.Millisecond)
+		var beats probe.Beats = open()
+		for _, batch := range []map[string]time.Time{{"backup": noon, "export": later}, {"backup": later, "export": noon}} {
+			if err := beats.SaveBeats(t.Context(), batch); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got, err := open().LastBeats(t.Context())
+		if diff := cmp.Diff(map[string]time.Time{"backup": later, "export": later}, got); err != nil || diff != "" {
+			t.Error(diff, err)
+		}
+	})
+}
