@@ -8,6 +8,8 @@ import (
 const (
 	// firstProbeWindow is the time over which first probes are spread.
 	firstProbeWindow = time.Second
+	// turnStep gathers neighbouring turns, since waking the process costs about as much as a probe.
+	turnStep = 100 * time.Millisecond
 	// maxProblem is the length in characters of the longest error in a diagnostic.
 	maxProblem = 300
 )
@@ -32,7 +34,7 @@ func (r *Runner) startLocked(m *monitor) {
 func (r *Runner) probeRegularly(m *monitor, start time.Time, place float64) {
 	interval := m.spec.Interval
 	first := time.Duration(place * float64(firstProbeWindow))
-	turn := start.Add(time.Duration(place * float64(interval)))
+	turn := start.Add(time.Duration(place * float64(interval)).Truncate(turnStep))
 	// A second probe on the heels of the first would confirm nothing.
 	if turn.Sub(start) < first+interval/2 {
 		turn = turn.Add(interval)
