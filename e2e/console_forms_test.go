@@ -77,7 +77,7 @@ func TestConsoleWorksWithoutJavaScript(t *testing.T) {
 	publish("Publish maintenance", status.Maintenance)
 
 	var states []status.State
-	for _, button := range []string{"End maintenance", "Resume Trading", "Clear Cache"} {
+	for _, button := range []string{"End maintenance", "Resume Trading", "Mark Cache as recovered"} {
 		console.ClickButton(button)
 		states = append(states, p.publicView().State)
 	}

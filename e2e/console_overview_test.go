@@ -19,7 +19,7 @@ func TestConsoleUpdatesAroundAHalfTypedNote(t *testing.T) {
 	console.Eval(`document.activeElement.setSelectionRange(9, 9)`, nil)
 
 	p.change("/status/degradation", fields{"componentId": "cache", "reason": "Pages load slowly."})
-	console.WaitForText("Clear Cache")
+	console.WaitForText("Mark Cache as recovered")
 
 	// Typing goes on wherever the focus and the caret now are.
 	console.Eval(`document.execCommand("insertText", false, "was ")`, nil)

@@ -29,6 +29,8 @@ func whoMayCall() map[string]rule {
 		"GET /":     {anyone, 200},
 		"GET /logo": {anyone, 200},
 
+		"GET /metrics": {access.Service, 200},
+
 		"GET /console/sign-in":        {anyone, 200},
 		"POST /console/sign-in":       {anyone, 401},
 		"POST /console/sign-out":      {anyone, 303},
@@ -42,6 +44,10 @@ func whoMayCall() map[string]rule {
 		"GET /console":          {access.Maintainer, 200},
 		"GET /console/overview": {access.Maintainer, 200},
 		"GET /console/history":  {access.Maintainer, 200},
+
+		"GET /console/dependencies":        {access.Maintainer, 200},
+		"GET /console/dependencies/live":   {access.Maintainer, 200},
+		"POST /console/dependencies/probe": {access.Maintainer, 303},
 
 		"GET /console/pause":              {access.Admin, 200},
 		"POST /console/pause":             {access.Admin, 422},
@@ -73,6 +79,10 @@ func whoMayCall() map[string]rule {
 		"GET /health/live":      {anyone, 200},
 		"GET /health/ready":     {anyone, 200},
 		"POST /auth/login":      {anyone, 401},
+
+		"GET /health/dependencies":             {anyone, 200},
+		"GET /health/dependencies/diagnostics": {access.Maintainer, 200},
+		"POST /heartbeats/:id":                 {access.Service, 404},
 
 		"GET /status/operator":        {access.Maintainer, 200},
 		"GET /health/status/operator": {access.Maintainer, 200},
@@ -128,7 +138,7 @@ func (r rule) answerTo(role access.Role, path string) int {
 		return r.status
 	case role != anyone:
 		return http.StatusForbidden
-	case strings.HasPrefix(path, "/console") && path != "/console/overview":
+	case strings.HasPrefix(path, "/console") && !isPolled(path):
 		return http.StatusSeeOther
 	default:
 		return http.StatusUnauthorized
@@ -188,4 +198,9 @@ func TestLosingARoleTakesEffectAtOnce(t *testing.T) {
 	p.run(t, []row{{"a demoted JWT", api, want{status: 403}}, {"a demoted session", console, want{status: 403}}})
 	must(t, p.auth.RemoveUser(t.Context(), host(), ada.email))
 	p.run(t, []row{{"a removed JWT", api, want{status: 401}}, {"a removed session", console, want{status: 303}}})
+}
+
+// isPolled reports that a script asks for the path, which must not be sent to sign in.
+func isPolled(path string) bool {
+	return path == "/console/overview" || path == "/console/dependencies/live"
 }

@@ -80,7 +80,7 @@ func (s *server) previewChange(c echo.Context, caller access.Caller, kind change
 		return nil, nil, err
 	}
 	return request, &views.Preview{
-		Reason: preview.Reason, Before: preview.Before, After: preview.After,
+		Reason: preview.Reason, Before: preview.Before, After: preview.After, Repeat: preview.Repeat,
 		Fingerprint: fingerprint(form.Values, preview.Reason.Text.String()),
 	}, nil
 }

@@ -47,6 +47,7 @@ func (f *formFields) optional(name string) *string {
 func (f *formFields) setTime(choice, exact string, at time.Time) {
 	f.Set(choice, views.AtExactTime)
 	f.Set(exact, at.In(f.zone).Format(views.LocalTimeLayout))
+	f.Set(exact+views.InstantSuffix, at.UTC().Format(time.RFC3339))
 	if !f.exactTime(exact).Equal(at.Truncate(time.Minute)) {
 		f.ambiguous = true
 	}

@@ -18,6 +18,7 @@ func pauseForm() changeForm {
 		fill: func(form *formFields, situation *status.Situation, query url.Values) {
 			form.Set("scope", query.Get("scope"))
 			if pause, ok := situation.Public.Pause(query.Get("scope")); ok {
+				form.Set(views.EditField, views.EditsActive)
 				form.Set("reason", pause.PublicReason)
 				form.setEnd("expiresAt", pause.ExpiresAt)
 			}
@@ -65,7 +66,9 @@ func fillWindow(form *formFields, window status.WindowView) {
 	if !window.AffectsAll() {
 		form.Values["affectedScopes"] = window.AffectedScopes
 	}
+	form.Set(views.EditField, views.EditsActive)
 	if !window.Active {
+		form.Set(views.EditField, views.EditsComing)
 		form.setTime(views.StartField, "scheduledStartAt", window.ScheduledStartAt)
 	}
 	form.setEnd("estimatedEndAt", window.EstimatedEndAt)
@@ -81,6 +84,7 @@ func degradationForm() changeForm {
 			form.Set("impact", string(status.DegradedPerformance))
 			for _, declared := range situation.Degradations() {
 				if declared.Component == query.Get("componentId") {
+					form.Set(views.EditField, views.EditsActive)
 					form.Set("impact", string(declared.Impact))
 					form.Set("reason", declared.Reason.String())
 					form.setEnd("estimatedRecoveryAt", &declared.EstimatedRecoveryAt)

@@ -179,7 +179,7 @@ func TestEditingStartsFromWhatIsSet(t *testing.T) {
 		set           service.Request
 		holds, button string
 	}{
-		{"a pause", service.Pause{Scope: "all", Reason: "Old", ExpiresAt: end}, "scope=all&end=at&expiresAt=2090-01-01T15:30", "Pause now"},
+		{"a pause", service.Pause{Scope: "all", Reason: "Old", ExpiresAt: end}, "scope=all&end=at&expiresAt=2090-01-01T15:30", "Publish changes"},
 		{"a running window", service.SetMaintenance{Reason: "Old", EstimatedEndAt: end}, "start=&blocking=true&estimatedEndAt=2090-01-01T15:30", "Publish"},
 		{
 			"a coming window",

@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -55,7 +56,7 @@ type setup struct {
 	unstarted bool
 }
 
-// A portal is the whole server but its listener and its background loops.
+// A portal is the whole server but its listener and its background loops, of which only the probes run.
 type portal struct {
 	tb        testing.TB
 	site      *views.Site
@@ -127,6 +128,9 @@ func newPortal(tb testing.TB, with setup) *portal {
 	if !with.unstarted {
 		must(tb, p.service.Start(ctx))
 		p.probes.Configure(cfg.Dependencies, nil)
+		var running sync.WaitGroup
+		running.Go(func() { p.probes.Run(ctx) })
+		tb.Cleanup(running.Wait)
 	}
 	return p
 }

@@ -25,10 +25,10 @@ func TestOneClickLiftsEachCause(t *testing.T) {
 	b.do(request{path: "/console/maintenance/clear", form: url.Values{}, jar: b.jar}).check(t, want{status: 422, headers: inState(status.Maintenance)})
 
 	b.do(b.open("/console").submission(t, "End maintenance", nil, b.jar)).check(t, want{status: 303, headers: inState(status.Paused)})
-	b.open("/console").shows(200, "The maintenance is over.").publishes("Later")
+	b.open("/console").shows(200, "The maintenance is off the page").publishes("Later")
 	b.press("Cancel maintenance", "").publishes(`"maintenanceWindows":[]`)
 	b.press("Resume Trading", "reason=Ledger agrees").shows(200, "The scope is resumed.", "Ledger agrees").publishes(`{"state":"degraded"`)
-	b.press("Clear", "").shows(200, "The degradation is cleared.").publishes(nothingSet)
+	b.press("Mark", "").shows(200, "The degradation is cleared.").publishes(nothingSet)
 }
 
 func TestOneClickExtendsALockThatEndsSoon(t *testing.T) {

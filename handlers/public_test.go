@@ -141,7 +141,7 @@ func TestPublicRoutesNeedNoDatabaseAndNameNobody(t *testing.T) {
 		{"ready", request{path: "/health/ready"}, want{status: 200}},
 		{"assets", request{path: "/static/page.css"}, want{status: 200}},
 		{"a write", request{path: "/pause-control/resume", body: `{"scope":"trading"}`, token: jwt}, away},
-		{"the operator view", request{path: "/status/operator", token: jwt}, away},
+		{"the operator view", request{path: "/status/operator", token: jwt}, want{status: 200}},
 	})
 	if greeting := readText(t, mustDial(t, p.listen(), "/ws/status", nil)); !strings.Contains(greeting, "Halted") || strings.Contains(greeting, "lovelace") {
 		t.Errorf("the greeting is %s", greeting)
@@ -154,8 +154,8 @@ func TestAssetsAreKeptOnlyUnderTheirVersion(t *testing.T) {
 		cfg.Page.Logo = &config.Logo{Content: []byte(logo), MediaType: "image/svg+xml"}
 	}})
 	assets := p.do(request{path: "/"}).assets(t)
-	if len(assets) != 4 {
-		t.Errorf("the page links %q, want an icon, a style sheet, a script and the logo", assets)
+	if len(assets) != 6 {
+		t.Errorf("the page links %q, want an icon, two style sheets, two scripts and the logo", assets)
 	}
 	for _, asset := range assets {
 		p.run(t, []row{

@@ -91,7 +91,7 @@ func (s *server) consoleRoutes() []route {
 		get("/console/history", s.signedIn(access.Maintainer, s.history)),
 
 		post("/console/resume", s.signedIn(access.Admin, s.oneClick(resumeRequest, "The scope is resumed."))),
-		post("/console/maintenance/clear", s.signedIn(access.Admin, s.oneClick(clearMaintenanceRequest, "The maintenance is over."))),
+		post("/console/maintenance/clear", s.signedIn(access.Admin, s.oneClick(clearMaintenanceRequest, "The maintenance is off the page, and locks nothing."))),
 		post("/console/degradation/clear", s.signedIn(access.Admin, s.oneClick(clearDegradationRequest, "The degradation is cleared."))),
 		post("/console/extend", s.signedIn(access.Admin, s.oneClick(extendRequest, "The lock is extended."))),
 	}

@@ -8,14 +8,23 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/statusportal/portal/domain/access"
+	"github.com/statusportal/portal/domain/fault"
 	"github.com/statusportal/portal/internal/auth"
 	"github.com/statusportal/portal/views"
 )
 
-const signInRoute = "/console/sign-in"
+const (
+	signInRoute = "/console/sign-in"
+	// unsentParameter marks the way to the sign-in from a form that was posted too late.
+	unsentParameter = "unsent"
+)
 
 func (s *server) signInForm(c echo.Context) error {
-	return s.render(c, http.StatusOK, views.SignInPage(s.Site, views.Form{Values: url.Values{"next": {c.QueryParam("next")}}}))
+	form := views.Form{Values: url.Values{"next": {c.QueryParam("next")}}}
+	if c.QueryParams().Has(unsentParameter) {
+		form.Problem = fault.New(fault.Unauthenticated, "Your session had ended, so nothing was changed. Sign in and try again.")
+	}
+	return s.render(c, http.StatusOK, views.SignInPage(s.Site, form))
 }
 
 func (s *server) signIn(c echo.Context) error {
@@ -62,7 +71,9 @@ func (s *server) signOut(c echo.Context) error {
 
 func (s *server) redirectToSignIn(c echo.Context) error {
 	target := s.Site.Path(signInRoute)
-	if request := c.Request(); request.Method == http.MethodGet && request.URL.Path != string(views.OverviewTab) {
+	if request := c.Request(); request.Method == http.MethodPost {
+		target += "?" + unsentParameter
+	} else if request.URL.Path != string(views.OverviewTab) {
 		target += "?" + url.Values{"next": {request.URL.RequestURI()}}.Encode()
 	}
 	return c.Redirect(http.StatusSeeOther, target)

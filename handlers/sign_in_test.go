@@ -112,7 +112,7 @@ func TestSigningInLeadsOnlyIntoTheConsole(t *testing.T) {
 	}
 	p.run(t, []row{
 		{"the way back is kept", request{path: "/console/pause?scope=defi"}, redirectTo("/console/sign-in?next=%2Fconsole%2Fpause%3Fscope%3Ddefi")},
-		{"but not to a post", request{path: "/console/resume", form: url.Values{}}, redirectTo("/console/sign-in")},
+		{"but not to a post", request{path: "/console/resume", form: url.Values{}}, redirectTo("/console/sign-in?unsent")},
 		{"a SERVICE has no overview", request{path: "/console/sign-in", form: p.addOperator("bot@example.com", access.Service).credentials()}, redirectTo("/console/account")},
 	})
 }

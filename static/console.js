@@ -1,19 +1,40 @@
 // Conveniences for the console. Every form works without them.
 
 const PREVIEW_DELAY = 150;
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const NO_PREVIEW = "This preview is out of date: you are offline or signed out. " +
+  "To keep your text, sign in from another tab, then type here again.";
+
+// A countdown follows the server's clock, which is the one that lifts the lock.
+const clockOffset = Date.parse(document.getElementById("server-time")?.getAttribute("value") ?? "") - Date.now();
+
+/** @param {number} instant */
+const wallClock = (instant) => new Date(instant - new Date(instant).getTimezoneOffset() * MINUTE).toISOString().slice(0, 16);
 
 /**
- * Has a form's times read in the operator's own zone, unless it already holds some.
+ * Has a form's times read in the operator's own zone, unless that would change what one means.
  * @param {HTMLFormElement} form
  */
 function useLocalZone(form) {
   const field = form.elements.namedItem("zone");
-  const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[type=datetime-local]"));
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (!(field instanceof HTMLInputElement) || !zone || zone === "Etc/Unknown") return;
-  if ([...inputs].some((input) => input.value)) return;
+
+  const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[type=datetime-local]"));
+  const filled = [...inputs].filter((input) => input.value).map((input) => ({ input, at: Date.parse(input.dataset.instant ?? "") }));
+  // A time that was typed has no instant, and one near a change of the clocks may come twice.
+  const isPlain = (/** @type {number} */ at) => new Date(at - HOUR).getTimezoneOffset() === new Date(at + HOUR).getTimezoneOffset();
+  if (!filled.every(({ input, at }) => input.value === input.defaultValue && isPlain(at))) return;
+
+  for (const { input, at } of filled) input.value = wallClock(at);
   field.value = zone;
   for (const label of form.querySelectorAll("[data-zone]")) label.textContent = zone;
+}
+
+/** @param {string} text */
+function warning(text) {
+  return Object.assign(document.createElement("p"), { id: "no-preview", className: "alert outage", role: "alert", textContent: text });
 }
 
 /**
@@ -28,15 +49,17 @@ function previewWhileTyping(form) {
   async function preview() {
     const { signal } = request;
     const fields = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
-    try {
-      const response = await fetch(form.action, { method: "POST", body: new URLSearchParams(fields), signal });
-      const next = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("preview");
-      if (next) pane.replaceChildren(...next.childNodes);
+    const next = await fetch(form.action, { method: "POST", body: new URLSearchParams(fields), signal })
+      .then(async (response) => new DOMParser().parseFromString(await response.text(), "text/html").getElementById("preview"))
+      .catch(() => null);
+    if (signal.aborted) return;
+    if (next) {
+      pane.replaceChildren(...next.childNodes);
       pane.dispatchEvent(new Event("portal:rendered", { bubbles: true }));
-    } catch {
-      // The last preview stays, and the server publishes only what was previewed.
+    } else if (!document.getElementById("no-preview")) {
+      pane.prepend(warning(NO_PREVIEW));
     }
-    if (!signal.aborted) pane.ariaBusy = "false";
+    pane.ariaBusy = "false";
   }
 
   form.addEventListener("input", (event) => {
@@ -45,6 +68,8 @@ function previewWhileTyping(form) {
     request.abort();
     request = new AbortController();
     pane.ariaBusy = "true";
+    // The server would refuse it, as it publishes only what was previewed.
+    pane.querySelector("[name=publish]")?.setAttribute("disabled", "");
     timer = setTimeout(preview, PREVIEW_DELAY);
   });
 }
@@ -52,7 +77,7 @@ function previewWhileTyping(form) {
 function tickCountdowns() {
   for (const element of document.querySelectorAll("[data-countdown]")) {
     const end = Date.parse(element.getAttribute("data-countdown") ?? "");
-    const seconds = Math.max(0, Math.ceil((end - Date.now()) / 1000));
+    const seconds = Math.max(0, Math.ceil((end - Date.now() - clockOffset) / 1000));
     element.textContent = `in ${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   }
 }

@@ -6,6 +6,8 @@ const POLL_WITHOUT_SOCKET = 5_000;
 // A socket can die unnoticed, so a page that has one still checks now and then.
 const POLL_WITH_SOCKET = 45_000;
 const FETCH_TIMEOUT = 8_000;
+// In seconds. A CDN serves an older copy only while it cannot reach the portal.
+const OLDEST_COPY = 60;
 const LONGEST_RECONNECT = 30_000;
 // A lagging replica or a cache must not take the page back. An older status that
 // keeps coming for more polls than this is the truth, as after a restore.
@@ -74,6 +76,8 @@ function follow(main) {
     olderAnswers = 0;
     const isNewer = Number(next.dataset.revision) > revision;
     revision = Number(next.dataset.revision);
+    // What confirmed the last change may no longer be true.
+    if (isNewer) document.getElementById("done")?.remove();
 
     for (const [region, html] of rendered) {
       const twin = page.getElementById(region.id);
@@ -103,6 +107,7 @@ function follow(main) {
       if (pushedRevision > revision) address.searchParams.set("revision", String(pushedRevision));
       const response = await fetch(address, { cache: "no-cache", signal: AbortSignal.timeout(FETCH_TIMEOUT) });
       if (response.status === 401) return location.reload();
+      if (Number(response.headers.get("Age")) > OLDEST_COPY) throw new Error("a cache answers for the portal");
       show(new DOMParser().parseFromString(await response.text(), "text/html"));
       failures = 0;
       lastContact = new Date();

@@ -19,6 +19,12 @@ const (
 	StartField  = "start"
 	EndField    = "end"
 	AtExactTime = "at"
+	// EditField is set in a form that edits what exists, to EditsActive or EditsComing.
+	EditField   = "edit"
+	EditsActive = "active"
+	EditsComing = "coming"
+	// InstantSuffix makes the name of an exact time's twin in UTC, from which a script can change its zone.
+	InstantSuffix = "Instant"
 	// LocalTimeLayout is that of a datetime-local control.
 	LocalTimeLayout = "2006-01-02T15:04"
 )
@@ -36,6 +42,8 @@ type Draft struct {
 type Preview struct {
 	Reason        redact.Preview
 	Before, After *status.PublicView
+	// Repeat is nil unless the change updates a lock that is already there.
+	Repeat *status.Repeat
 	// Fingerprint changes with anything that the operator should see first.
 	Fingerprint string
 }
@@ -66,6 +74,22 @@ func (d Draft) comingWindows() []status.WindowView {
 	})
 }
 
+// wording returns the first text for a form that makes something, and the second for one that edits.
+func (d Draft) wording(ifNew, ifEdit string) string {
+	if d.Has(EditField) {
+		return ifEdit
+	}
+	return ifNew
+}
+
+// isUnfinished reports that the problem is only a field that has not been filled in yet.
+func (d Draft) isUnfinished() bool { return d.Problem.Field != "" && d.Get(d.Problem.Field) == "" }
+
+// subjects returns what a form can be about: in an edit, only what it edits.
+func (d Draft) subjects(control field, options []option) []option {
+	return slices.DeleteFunc(options, func(o option) bool { return d.Has(EditField) && o.value != d.Get(control.name) })
+}
+
 func (p *Preview) removedAnything() bool {
 	return slices.ContainsFunc(p.Reason.Parts, func(part redact.Part) bool { return part.Removed })
 }
@@ -73,7 +97,7 @@ func (p *Preview) removedAnything() bool {
 func reasonField() field {
 	return field{
 		name: "reason", label: "What should the public read?", subject: "The reason",
-		hint: "Paste freely: secrets, internal hosts and stack traces are taken out, and never stored.",
+		hint: "Secrets, internal hosts and stack traces are taken out before anything is stored. Check the preview.",
 	}
 }
 
@@ -87,6 +111,15 @@ func scopeOptions(catalog *status.Catalog) []option {
 	options := make([]option, len(catalog.Scopes))
 	for i, scope := range catalog.Scopes {
 		options[i] = option{scope.ID, scope.Label}
+	}
+	return options
+}
+
+// pausable also offers a scope that is being edited and has since left the catalog.
+func pausable(draft Draft) []option {
+	options := append(scopeOptions(draft.Catalog), option{status.AllScope, "All services"})
+	if _, known := draft.Catalog.Scope(draft.Get("scope")); draft.Has(EditField) && !known {
+		options = append(options, option{draft.Get("scope"), draft.Get("scope")})
 	}
 	return options
 }

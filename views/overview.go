@@ -57,7 +57,7 @@ func causes(situation *status.Situation) (active, coming []cause) {
 			title: component.Label, message: component.Problem, look: impactLook(declared.Impact),
 			by: declared.DeclaredBy, since: declared.DeclaredAt,
 			field: "componentId", id: component.ID, editRoute: "/console/degradation", liftRoute: "/console/degradation/clear",
-			lift: "Clear " + component.Label,
+			lift: "Mark " + component.Label + " as recovered",
 		}
 		if !declared.EstimatedRecoveryAt.IsZero() {
 			found.endName, found.end = "Recovery expected by", &declared.EstimatedRecoveryAt

@@ -50,9 +50,12 @@ func (c SetMaintenance) apply(j *journal) error {
 		j.facts.Windows = append(j.facts.Windows, window)
 		j.recordWindow(window, pick(window.StartRecorded, "started", "scheduled"))
 	case !target.equal(window):
-		starts := window.StartRecorded && !target.StartRecorded
+		verb := "updated"
+		if window.StartRecorded != target.StartRecorded {
+			verb = pick(window.StartRecorded, "started", "stopped and postponed")
+		}
 		*target = window
-		j.recordWindow(window, pick(starts, "started", "updated"))
+		j.recordWindow(window, verb)
 	}
 	return nil
 }
@@ -101,7 +104,7 @@ func (c SetMaintenance) edit(j *journal, window Window) (Window, error) {
 		return Window{}, err
 	}
 	if reached(c.EndsAt, window.StartsAt) {
-		return Window{}, fault.Field("estimatedEndAt", "must be after the start, %s", window.StartsAt.Format(time.RFC3339))
+		return Window{}, fault.Field("estimatedEndAt", "must be after the start")
 	}
 	if NormalizeID(c.ID) != "" {
 		// Whoever names a window means to move it, whatever others asked for.

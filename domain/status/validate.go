@@ -14,7 +14,7 @@ const listedIDs = 20
 
 func checkEnd(field string, end, now time.Time) error {
 	if reached(end, now) {
-		return fault.Field(field, "must be in the future; it is now %s", now.Format(time.RFC3339))
+		return fault.Field(field, "must be in the future")
 	}
 	return nil
 }

@@ -15,6 +15,8 @@ type Preview struct {
 	Reason redact.Preview
 	// Before and After are what the public sees without and with the change.
 	Before, After *status.PublicView
+	// Repeat is nil unless the change updates a lock that is already there.
+	Repeat *status.Repeat
 }
 
 // Preview runs a request through the same steps as [Service.Submit], and stores nothing.
@@ -39,5 +41,10 @@ func (s *Service) Preview(ctx context.Context, caller access.Caller, request Req
 	if err != nil {
 		return Preview{}, err
 	}
-	return Preview{Reason: planned.reason, Before: current.Public, After: status.Resolve(current.Catalog, outcome.Facts, now)}, nil
+	return Preview{
+		Reason: planned.reason,
+		Before: current.Public,
+		After:  status.Resolve(current.Catalog, outcome.Facts, now),
+		Repeat: status.FindRepeat(current.Facts, outcome.Facts, caller.ID),
+	}, nil
 }

@@ -35,8 +35,8 @@ type Tx struct {
 }
 
 // Update runs change in a transaction that is durable once Update returns nil.
-// An error from change rolls it back. One that has no [fault.Code] is taken
-// for the database's, and is returned as [fault.Unavailable].
+// An error from change rolls it back. One that has no [fault.Code] and is no
+// broken constraint is taken for an outage, and returned as [fault.Unavailable].
 //
 // SQLite has a single writing connection, so change must not call the Store.
 func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
@@ -90,10 +90,16 @@ func (s *Store) transact(ctx context.Context, db *gorm.DB, options *sql.TxOption
 			break
 		}
 	}
-	if fault.CodeOf(err) == fault.Internal {
+	if fault.CodeOf(err) == fault.Internal && !isDefect(err) {
 		return Unavailable(err)
 	}
 	return err
+}
+
+// isDefect reports that the database works, and refused what the portal should not have asked.
+func isDefect(err error) bool {
+	return errors.Is(err, gorm.ErrDuplicatedKey) || errors.Is(err, gorm.ErrForeignKeyViolated) ||
+		errors.Is(err, gorm.ErrCheckConstraintViolated)
 }
 
 // open connects the three pools. If one fails, it closes those before it.
