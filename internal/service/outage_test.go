@@ -6,7 +6,9 @@ import (
 
 	"github.com/statusportal/portal/domain/fault"
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/domain/uptime"
 	"github.com/statusportal/portal/internal/store"
+	"github.com/statusportal/portal/internal/store/storetest"
 	"github.com/statusportal/portal/internal/testenv"
 )
 
@@ -47,4 +49,50 @@ func TestALockIsHeldThroughAnOutageAndFiveMinutesMore(t *testing.T) {
 	f.wantState(status.Paused)
 	f.pass(time.Second)
 	f.wantState(status.Operational)
+}
+
+func TestARestartInAnOutageServesWhatWasSavedAndStillHolds(t *testing.T) {
+	t.Parallel()
+	server, db := ownPostgres(t)
+	saveDir := t.TempDir()
+	w := startWatched(t, db, new(clock), saveDir)
+	w.do(Pause{Scope: "trading", Reason: "Settling", ExpiresAt: w.clock.in(time.Minute)})
+
+	server.Stop()
+	w.clock.advance(time.Second)
+	if unsaved := startWatched(t, db, w.clock, t.TempDir()); unsaved.Situation() != nil {
+		t.Error("a portal with nothing saved has a status")
+	}
+	w = startWatched(t, db, w.clock, saveDir)
+	w.observe("redis", status.Unavailable)
+	w.pass(time.Hour)
+	view := w.Situation().Public
+	if !view.Stale || len(view.PausedScopes) != 1 || view.Components["cache"].State != status.Degraded {
+		t.Fatalf("the saved status is %+v", view)
+	}
+	w.wantSpent("database", uptime.MajorOutage, time.Hour)
+
+	server.Start()
+	w = startWatched(t, db, w.clock, saveDir)
+	w.wantState(status.Paused)
+	w.pass(status.HoldAfterOutage)
+	w.wantTriggers(status.SystemInit, status.PauseActivated,
+		status.DependencyHealthChange, status.PauseActivated, status.DependencyHealthChange, status.PauseExpired)
+	// The database cannot tell how much of that time a portal was watching.
+	w.wantSpent("database", uptime.NoData, time.Hour+time.Second)
+}
+
+func TestAnOlderDatabaseIsServedUnderAHigherRevision(t *testing.T) {
+	saveDir, shared := t.TempDir(), new(clock)
+	older := storetest.SQLite(t)
+	startWatched(t, older(), shared, "").do(Pause{Scope: "defi", Reason: "Old"})
+	newer := startWatched(t, storetest.SQLite(t)(), shared, saveDir)
+	for _, scope := range []string{"trading", "payments", "oracle"} {
+		newer.do(Pause{Scope: scope, Reason: "New"})
+	}
+
+	view := startWatched(t, older(), shared, saveDir).Situation().Public
+	if shown := newer.Situation().Public.Revision; view.Revision <= shown || len(view.PausedScopes) != 1 {
+		t.Errorf("revision %d after %d, with %+v", view.Revision, shown, view.PausedScopes)
+	}
 }
