@@ -24,19 +24,25 @@ func BenchmarkResolve(b *testing.B) {
 }
 
 func BenchmarkRequestGate(b *testing.B) {
-	gate := newPortal(b, pause("trading")).gate()
-	for _, bb := range []struct{ name, method, path string }{
-		{"read", "GET", "/api/v1/trading/orders/42"},
-		{"write", "POST", "/api/v1/payments/refunds/42"},
-		{"escaped write", "POST", "/api/v1/payments/refunds/a%20b"},
-		{"refusal", "POST", "/api/v1/trading/orders/42"},
+	open, paused := newPortal(b).gate(), newPortal(b, pause("trading")).gate()
+	for _, bb := range []struct {
+		name         string
+		gate         *status.Gate
+		method, path string
+	}{
+		{"nothing blocked", open, "POST", "/api/v1/trading/orders/42"},
+		{"read", paused, "GET", "/api/v1/trading/orders/42"},
+		{"write", paused, "POST", "/api/v1/payments/refunds/42"},
+		{"long write", paused, "POST", "/api/v1/accounts/01HV3K9QZ8X4M2N7P5R6T0WYBC/refunds?expand=all"},
+		{"escaped write", paused, "POST", "/api/v1/payments/refunds/a%20b"},
+		{"refused", paused, "POST", "/api/v1/trading/orders/42"},
 	} {
 		b.Run(bb.name, func(b *testing.B) {
 			request := status.Request{Method: bb.method, Path: bb.path}
 			b.ReportAllocs()
 			for b.Loop() {
-				if verdict, _ := gate.Request(request); !verdict.Allowed {
-					gate.Refusal(request, epoch)
+				if _, err := bb.gate.Allows(request); err != nil {
+					b.Fatal(err)
 				}
 			}
 		})

@@ -76,7 +76,8 @@ type pattern []string
 func compilePatterns(paths []string) []pattern {
 	patterns := make([]pattern, len(paths))
 	for i, written := range paths {
-		patterns[i] = strings.FieldsFunc(string(reading{}.appendRoute(nil, written)), func(char rune) bool { return char == '/' })
+		canonical, _ := reading{}.appendRoute(nil, target(written))
+		patterns[i] = strings.FieldsFunc(string(canonical), func(char rune) bool { return char == '/' })
 	}
 	return patterns
 }

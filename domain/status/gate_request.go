@@ -1,9 +1,6 @@
 package status
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // StateHeader carries the state on every answer that a gate has seen.
 const StateHeader = "X-Trellis-System-Status"
@@ -50,27 +47,42 @@ type Refusal struct {
 	Remediation       string `json:"remediation"`
 }
 
-// Request judges a request. It fails if the explicit scope does not exist.
+// Allows reports whether a request may pass. It looks at the path only for a
+// write while something is locked. It fails if the explicit scope does not exist.
+func (g *Gate) Allows(request Request) (bool, error) {
+	blocked, err := g.blocks(&request)
+	return err == nil && (!blocked || request.Admin || g.exemption(target(request.Path)) != ""), err
+}
+
+// Request is [Gate.Allows] with the reason.
 func (g *Gate) Request(request Request) (Verdict, error) {
-	explicit, err := g.explicitScope(request.Scope)
-	if err != nil {
+	if allowed, err := g.Allows(request); !allowed {
 		return Verdict{}, err
 	}
-	if reason := g.exemption(target(request.Path)); reason != "" {
-		return Verdict{Allowed: true, BypassReason: reason}, nil
+	reason := g.exemption(target(request.Path))
+	if reason == "" && isRead(request.Method) {
+		reason = ReadOnlyMethod
+	} else if blocked, _ := g.blocks(&request); reason == "" && blocked {
+		reason = AdminOverride
 	}
-
-	switch {
-	case request.Method == "GET" || request.Method == "HEAD" || request.Method == "OPTIONS":
-		return Verdict{Allowed: true, BypassReason: ReadOnlyMethod}, nil
-	case !g.readOnly && !anyOwns(g.scopes[:g.paused], explicit, target(request.Path)):
-		return Verdict{Allowed: true}, nil
-	case request.Admin:
-		return Verdict{Allowed: true, BypassReason: AdminOverride}, nil
-	default:
-		return Verdict{}, nil
-	}
+	return Verdict{Allowed: true, BypassReason: reason}, nil
 }
+
+// blocks reports whether a lock covers a request, before any bypass.
+func (g *Gate) blocks(request *Request) (_ bool, err error) {
+	var explicit string
+	if request.Scope != "" {
+		if explicit, err = g.explicitScope(request.Scope); err != nil {
+			return false, err
+		}
+	}
+	if (!g.readOnly && g.paused == 0) || isRead(request.Method) {
+		return false, nil
+	}
+	return g.readOnly || anyOwns(g.scopes[:g.paused], explicit, target(request.Path)), nil
+}
+
+func isRead(method string) bool { return method == "GET" || method == "HEAD" || method == "OPTIONS" }
 
 // Refusal explains why [Gate.Request] refused a request, and for how long from now.
 func (g *Gate) Refusal(request Request, now time.Time) Refusal {
@@ -100,9 +112,9 @@ func (g *Gate) Refusal(request Request, now time.Time) Refusal {
 // exemption returns why no lock applies to a path, or "" if one may.
 func (g *Gate) exemption(path target) BypassReason {
 	reason := StatusOrHealthRoute
-	for r := range path.routes {
+	for r, dotted := range path.routes {
 		switch {
-		case r.hasDotSegment():
+		case dotted:
 			return ""
 		case isStatusRoute(r):
 		case matchesAny(g.exempt, r):
@@ -123,18 +135,14 @@ func isStatusRoute(r route) bool {
 
 // anyOwns reports whether a write belongs to one of the scopes.
 func anyOwns(scopes []gateScope, explicit string, path target) bool {
-	if len(scopes) == 0 {
-		return false
-	}
 	for r := range path.routes {
-		if slices.ContainsFunc(scopes, func(s gateScope) bool { return s.id == explicit || s.names(r) }) {
-			return true
+		unprefixed := r.withoutAPIPrefix()
+		for i := range scopes {
+			scope := &scopes[i]
+			if _, named := unprefixed.startsWith(scope.id); named || scope.id == explicit || matchesAny(scope.paths, r) {
+				return true
+			}
 		}
 	}
 	return false
-}
-
-func (s gateScope) names(r route) bool {
-	_, byName := r.withoutAPIPrefix().startsWith(s.id)
-	return byName || matchesAny(s.paths, r)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/hex"
 	"path"
-	"strings"
 	"sync"
 	"unicode/utf8"
 )
@@ -28,32 +27,46 @@ var routeBuffers = sync.Pool{New: func() any { return new(route) }}
 
 // routes yields each route that the target may mean, one with dot segments both
 // before and after they are resolved. A route is valid until the next is yielded.
-func (t target) routes(yield func(route) bool) {
-	escaped, _, _ := strings.Cut(string(t), "?")
-	distinct := readings[:1]
-	if strings.ContainsAny(escaped, `%\#`) {
-		distinct = readings[:]
-	}
-
+func (t target) routes(yield func(r route, dotted bool) bool) {
 	buffer := routeBuffers.Get().(*route)
-	defer routeBuffers.Put(buffer)
-	for _, how := range distinct {
-		*buffer = how.appendRoute((*buffer)[:0], escaped)
-		if !yield(*buffer) || (buffer.hasDotSegment() && !yield(route(path.Clean(string(*buffer))))) {
-			return
+	for _, how := range &readings {
+		var found traits
+		*buffer, found = how.appendRoute((*buffer)[:0], t)
+		dotted := found.leadingDot && buffer.hasDotSegment()
+		if !yield(*buffer, dotted) || (dotted && !yield(route(path.Clean(string(*buffer))), true)) || !found.ambiguous {
+			break
 		}
 	}
+	routeBuffers.Put(buffer)
 }
 
-// appendRoute appends the route of an escaped path.
-func (how reading) appendRoute(r route, escaped string) route {
-	if how.likeBrowser {
-		escaped, _, _ = strings.Cut(escaped, "#")
+// traits are what a target has that most do not, so that those take one pass.
+type traits struct {
+	// ambiguous reports that another reading may give another route.
+	ambiguous bool
+	// leadingDot reports a segment that starts with a dot.
+	leadingDot bool
+}
+
+// literal marks the bytes that stand for themselves under every reading.
+var literal = func() (table [256]bool) {
+	for _, char := range "abcdefghijklmnopqrstuvwxyz0123456789-_~" {
+		table[char] = true
 	}
+	return table
+}()
+
+// appendRoute appends the route of a target.
+func (how reading) appendRoute(r route, t target) (_ route, found traits) {
 	atBoundary, inParameters, wide := true, false, false
-	for escaped != "" {
-		char, size := unescapeFirst(escaped)
-		escaped = escaped[size:]
+	for i := 0; i < len(t) && t[i] != '?' && (t[i] != '#' || !how.likeBrowser); {
+		char, size := t[i], 1
+		if char == '%' {
+			char, size = unescapeFirst(string(t[i:]))
+		}
+		found.ambiguous = found.ambiguous || size > 1 || char == '\\' || char == '#'
+		i += size
+
 		delimits := size == 1 || !how.splitsFirst
 		switch {
 		case delimits && (char == '/' || (char == '\\' && how.likeBrowser)):
@@ -72,13 +85,16 @@ func (how reading) appendRoute(r route, escaped string) route {
 		}
 		if atBoundary {
 			r, atBoundary = append(r, '/'), false
+			found.leadingDot = found.leadingDot || char == '.'
 		}
-		r = append(r, char)
+		for r = append(r, char); i < len(t) && literal[t[i]]; i++ {
+			r = append(r, t[i])
+		}
 	}
 	if wide {
-		return bytes.ToLower(r)
+		r = bytes.ToLower(r)
 	}
-	return r
+	return r, found
 }
 
 // unescapeFirst returns the first byte and the length of its spelling. A broken
