@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"encoding/hex"
 	"path"
+	"slices"
+	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -48,13 +51,33 @@ type traits struct {
 	leadingDot bool
 }
 
-// literal marks the bytes that stand for themselves under every reading.
-var literal = func() (table [256]bool) {
-	for _, char := range "abcdefghijklmnopqrstuvwxyz0123456789-_~" {
-		table[char] = true
+// plain has the lower case of each byte that no reading gives a meaning, and 0 for the others.
+var plain = func() (table [256]byte) {
+	for char := byte('!'); char < utf8.RuneSelf; char++ {
+		if !strings.ContainsRune(`/\%;?#.`, rune(char)) {
+			table[char] = byte(unicode.ToLower(rune(char)))
+		}
 	}
 	return table
 }()
+
+// appendPlain appends the plain bytes that t starts with, and the single slashes
+// before them, and returns how many there are. For most targets that is all.
+func appendPlain(r route, t target) (route, int) {
+	start := len(r)
+	r = slices.Grow(r, len(t))
+	out, i := r[start:][:len(t)], 0
+	for ; i < len(t); i++ {
+		if char := plain[t[i]]; char != 0 {
+			out[i] = char
+		} else if t[i] == '/' && i+1 < len(t) && plain[t[i+1]] != 0 {
+			out[i] = '/'
+		} else {
+			break
+		}
+	}
+	return r[:start+i], i
+}
 
 // appendRoute appends the route of a target.
 func (how reading) appendRoute(r route, t target) (_ route, found traits) {
@@ -87,9 +110,8 @@ func (how reading) appendRoute(r route, t target) (_ route, found traits) {
 			r, atBoundary = append(r, '/'), false
 			found.leadingDot = found.leadingDot || char == '.'
 		}
-		for r = append(r, char); i < len(t) && literal[t[i]]; i++ {
-			r = append(r, t[i])
-		}
+		r, size = appendPlain(append(r, char), t[i:])
+		i += size
 	}
 	if wide {
 		r = bytes.ToLower(r)
