@@ -40,7 +40,7 @@ linters:
             - { pkg: net/http, desc: the domain uses no network }
             - { pkg: os, desc: the domain uses no disk or environment }
         client:
-          files: ["${base-path}/client/**", "!$test"]
+          files: ["${base-path}/client/**", "!${base-path}/client/rivergate/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/statusportal/portal/client
@@ -49,6 +49,15 @@ linters:
             - { pkg: github.com/statusportal/portal, desc: the client shares only the domain with the server }
             - { pkg: github.com/a-h/templ, desc: applications must not link the server's libraries }
             - { pkg: github.com/riverqueue, desc: applications must not link the server's libraries }
+        rivergate:
+          files: ["${base-path}/client/rivergate/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/riverqueue/river$
+            - github.com/riverqueue/river/rivertype
+            - github.com/statusportal/portal/client
+            - github.com/statusportal/portal/domain
         inner-layers:
           files: ["${base-path}/internal/**", "${base-path}/views/**"]
           deny:
