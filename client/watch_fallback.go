@@ -19,12 +19,12 @@ const (
 
 // view returns a status with the fallback's effect, so that the usual rules apply it.
 func (f Fallback) view(now time.Time) *status.PublicView {
-	facts := status.Facts{Stale: true}
+	var facts status.Facts
 	if f != AllowWrites {
 		facts.Pauses = []status.Pause{{Scope: status.AllScope, Impact: status.HighImpact}}
 	}
 	view := status.Resolve(new(status.Catalog), facts, now)
-	view.Summary = "The system's status is not known yet."
+	view.Stale, view.Summary = true, "The system's status is not known yet."
 	for i := range view.PausedScopes {
 		view.PausedScopes[i].PublicReason = view.Summary
 	}

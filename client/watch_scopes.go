@@ -21,7 +21,7 @@ func (w *Watcher) CheckScopes(scopes ...string) error {
 }
 
 func (s *snapshot) checkScope(scope string) error {
-	if _, err := s.gate.Request(status.Request{Scope: s.explicit(scope)}); err != nil {
+	if _, err := s.gate.Allows(status.Request{Scope: s.explicit(scope)}); err != nil {
 		return unknownScope(scope, err)
 	}
 	return nil

@@ -23,7 +23,7 @@ type Hints struct {
 func (m *Middleware) describe(row *rivertype.JobRow) (status.Job, error) {
 	hints := m.kinds[row.Kind]
 	// Most args have no hints, and need not be parsed a second time.
-	if bytes.Contains(row.EncodedArgs, []byte(`"portal`)) {
+	if bytes.HasPrefix(row.EncodedArgs, []byte("{")) && bytes.Contains(row.EncodedArgs, []byte(`"portal`)) {
 		if err := json.Unmarshal(row.EncodedArgs, &hints); err != nil {
 			return status.Job{}, fmt.Errorf("read the gate's hints in the args of %s: %w", row.Kind, err)
 		}
