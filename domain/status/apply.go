@@ -39,8 +39,7 @@ type Outcome struct {
 // Apply records the starts and ends that are due at now, then makes the
 // change. It leaves facts as they were. Its errors name the field at fault.
 func Apply(catalog *Catalog, facts Facts, change Change, actor access.Actor, now time.Time) (Outcome, error) {
-	j := &journal{catalog: catalog, facts: facts.clone(), now: now, actor: access.System()}
-	j.facts.ConfirmedAt, j.facts.Stale = time.Time{}, false
+	j := newJournal(catalog, facts, now)
 	j.shown = Resolve(catalog, j.facts, facts.ChangedAt).Components
 
 	if early, ok := change.(interface{ beforeDue(*journal) }); ok {
@@ -71,6 +70,12 @@ type journal struct {
 	views   []*PublicView
 	// shown is how the components looked at the last entry.
 	shown map[string]ComponentView
+}
+
+func newJournal(catalog *Catalog, facts Facts, now time.Time) *journal {
+	j := &journal{catalog: catalog, facts: facts.clone(), now: now, actor: access.System()}
+	j.facts.ConfirmedAt, j.facts.Stale = time.Time{}, false
+	return j
 }
 
 // record adds the entry for the edit that was just made.

@@ -13,13 +13,22 @@ import (
 // MaxWindows is how many windows can be running or announced at once.
 const MaxWindows = 200
 
+// An id begins with one of these, which says for good whether the window is separate.
+const (
+	sharedPrefix   = "mw-"
+	separatePrefix = "sw-"
+)
+
 // SetMaintenance starts, announces or edits a window.
 //
 // With an ID it edits that window. Without one, a blocking window for now
 // updates the one that is active, and anything else is a new window.
 type SetMaintenance struct {
-	ID     string
-	Reason redact.Text
+	ID string
+	// Separate makes a new window whatever is active, and no later change
+	// without an ID updates it. So its maker can clear it and lift nobody else's lock.
+	Separate bool
+	Reason   redact.Text
 	// StartsAt means now if it has passed. If zero, a window keeps its start.
 	StartsAt time.Time
 	// EndsAt is zero for "until cleared".
@@ -30,12 +39,22 @@ type SetMaintenance struct {
 	Blocking       *bool
 }
 
+// WindowID returns the id of the window that [Apply] makes or edits, given the
+// same facts and time. It means nothing if the change is refused.
+func (c SetMaintenance) WindowID(facts Facts, now time.Time) string {
+	j := newJournal(nil, facts, now)
+	if target, _ := c.target(j); target != nil {
+		return target.ID
+	}
+	return c.newID(j)
+}
+
 func (c SetMaintenance) apply(j *journal) error {
 	target, err := c.target(j)
 	if err != nil {
 		return err
 	}
-	window := Window{ID: j.newWindowID(), Blocking: true, CreatedBy: j.actor, StartsAt: j.now}
+	window := Window{ID: c.newID(j), Blocking: true, CreatedBy: j.actor, StartsAt: j.now}
 	if target != nil {
 		window = *target
 	}
@@ -65,13 +84,15 @@ func (c SetMaintenance) target(j *journal) (*Window, error) {
 	nonBlocking := c.Blocking != nil && !*c.Blocking
 	id := NormalizeID(c.ID)
 	if id == "" {
-		if nonBlocking || c.StartsAt.After(j.now) {
+		if c.Separate || nonBlocking || c.StartsAt.After(j.now) {
 			return nil, nil
 		}
 		return j.lockingWindow(), nil
 	}
 	window := j.window(id)
 	switch {
+	case c.Separate:
+		return nil, fault.Field("separate", "makes a new window, so it cannot go with an id")
 	case window == nil:
 		return nil, fault.Field("id", "must be that of a running or announced window; leave it out to make a new one")
 	case window.Blocking && nonBlocking:
@@ -138,17 +159,20 @@ func (j *journal) window(id string) *Window {
 	return lookUp(j.facts.Windows, func(w Window) bool { return w.ID == id })
 }
 
-// lockingWindow returns the running blocking window that the public view leads with, or nil.
+// lockingWindow returns the running blocking window that ends last, or nil. Separate ones do not count.
 func (j *journal) lockingWindow() *Window {
-	lead := leadingWindow(resolveWindows(j.facts, j.now))
+	isSeparate := func(w WindowView) bool { return strings.HasPrefix(w.ID, separatePrefix) }
+	lead := leadingWindow(slices.DeleteFunc(resolveWindows(j.facts, j.now), isSeparate))
 	if lead == nil || !lead.Active {
 		return nil
 	}
 	return j.window(lead.ID)
 }
 
-// newWindowID never repeats, as a revision is never reused and adds one window at most.
-func (j *journal) newWindowID() string { return "mw-" + strconv.FormatInt(j.facts.Revision+1, 10) }
+// newID never repeats, as a revision is never reused and adds one window at most.
+func (c SetMaintenance) newID(j *journal) string {
+	return pick(c.Separate, separatePrefix, sharedPrefix) + strconv.FormatInt(j.facts.Revision+1, 10)
+}
 
 func (j *journal) recordWindow(window Window, verb string) {
 	trigger := pick(window.StartRecorded, MaintenanceEnabled, MaintenanceScheduled)

@@ -17,6 +17,9 @@ type OperatorView struct {
 	// StateHistory has the newest [HistoryLength] entries, newest first.
 	StateHistory []EntryView `json:"stateHistory"`
 	Runbook      Runbook     `json:"runbook"`
+
+	// WindowID is set only in the answer to [SetMaintenance], and names the window that it made or edited.
+	WindowID string `json:"windowId,omitempty"`
 }
 
 // StateSources lists every cause, also those that a higher one hides.

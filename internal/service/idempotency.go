@@ -11,6 +11,7 @@ import (
 
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/fault"
+	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/internal/plainjson"
 	"github.com/statusportal/portal/internal/store"
 )
@@ -32,11 +33,15 @@ type Answer struct {
 // repeats none.
 func (s *Service) SubmitOnce(ctx context.Context, caller access.Caller, request Request, key string) (Answer, error) {
 	if key == "" {
-		situation, err := s.Submit(ctx, caller, request)
+		var windowID string
+		situation, err := s.submit(ctx, caller, func(txn *transaction) (err error) {
+			windowID, err = s.perform(txn, caller, request)
+			return err
+		})
 		if err != nil {
 			return Answer{}, err
 		}
-		body, err := plainjson.Marshal(s.OperatorView(situation))
+		body, err := s.encodeAnswer(situation, windowID)
 		return Answer{JSON: body}, err
 	}
 	if len(key) > maxKeyLength {
@@ -73,18 +78,25 @@ func (s *Service) performOnce(txn *transaction, caller access.Caller, request Re
 		}
 	}
 
-	if err := s.perform(txn, caller, request); err != nil {
+	windowID, err := s.perform(txn, caller, request)
+	if err != nil {
 		return Answer{}, err
 	}
 	s.mu.Lock()
 	situation := s.situationLocked(txn.ledger, txn.now)
 	s.mu.Unlock()
-	body, err := plainjson.Marshal(s.OperatorView(situation))
+	body, err := s.encodeAnswer(situation, windowID)
 	if err != nil {
 		return Answer{}, err
 	}
 	receipt.Answer, receipt.ExpiresAt = string(body), txn.now.Add(receiptLifetime)
 	return Answer{JSON: body}, txn.AddReceipt(receipt, txn.now)
+}
+
+func (s *Service) encodeAnswer(situation *status.Situation, windowID string) ([]byte, error) {
+	view := s.OperatorView(situation)
+	view.WindowID = windowID
+	return plainjson.Marshal(view)
 }
 
 // hash has a key, as a plain hash would let someone guess the secrets in a request.

@@ -58,6 +58,7 @@ type SetMaintenance struct {
 	EstimatedEndAt   *string  `json:"estimatedEndAt"`
 	AffectedScopes   []string `json:"affectedScopes"`
 	Blocking         *bool    `json:"blocking"`
+	Separate         bool     `json:"separate,omitempty"`
 }
 
 func (SetMaintenance) action() string { return "maintenance.set" }
@@ -66,6 +67,7 @@ func (q SetMaintenance) plan(read *reader) plan {
 	reason := read.reason(q.Reason)
 	change := status.SetMaintenance{
 		ID:             read.windowID(q.ID),
+		Separate:       q.Separate,
 		Reason:         reason.Text,
 		StartsAt:       read.time("scheduledStartAt", q.ScheduledStartAt),
 		EndsAt:         read.time("estimatedEndAt", q.EstimatedEndAt),

@@ -10,7 +10,10 @@ import (
 
 // Submit makes the change that an ADMIN requests, and returns a situation that has it.
 func (s *Service) Submit(ctx context.Context, caller access.Caller, request Request) (*status.Situation, error) {
-	return s.submit(ctx, caller, func(txn *transaction) error { return s.perform(txn, caller, request) })
+	return s.submit(ctx, caller, func(txn *transaction) error {
+		_, err := s.perform(txn, caller, request)
+		return err
+	})
 }
 
 func (s *Service) submit(ctx context.Context, caller access.Caller, work func(*transaction) error) (*status.Situation, error) {
@@ -24,15 +27,19 @@ func (s *Service) submit(ctx context.Context, caller access.Caller, work func(*t
 	return s.commit(context.WithoutCancel(ctx), work)
 }
 
-func (s *Service) perform(txn *transaction, caller access.Caller, request Request) error {
+// perform returns the id of the window that the request made or edited, if it sets one.
+func (s *Service) perform(txn *transaction, caller access.Caller, request Request) (windowID string, err error) {
 	planned, err := s.plan(txn.Tx, request)
 	if err != nil {
-		return err
+		return "", err
+	}
+	if change, ok := planned.change.(status.SetMaintenance); ok {
+		windowID = change.WindowID(txn.ledger.facts, txn.now)
 	}
 	if err := txn.apply(planned.change, caller.Actor); err != nil {
-		return err
+		return "", err
 	}
-	return txn.AppendAudit(caller.Audit(txn.now, request.action(), planned.target, planned.reason.Text))
+	return windowID, txn.AppendAudit(caller.Audit(txn.now, request.action(), planned.target, planned.reason.Text))
 }
 
 // plan redacts with the addresses as they are stored, since the command line
