@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +16,13 @@ type environment struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	lookupEnv      func(string) (string, bool)
+}
+
+// An exitError is a failure with an exit status of its own.
+type exitError struct {
+	error
+
+	status int
 }
 
 func main() {
@@ -36,6 +44,9 @@ func run(ctx context.Context, args []string, env environment) int {
 	root.SetArgs(append([]string{}, args...))
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintf(env.stderr, "portal: %v\n", err)
+		if failed, ok := errors.AsType[*exitError](err); ok {
+			return failed.status
+		}
 		return 1
 	}
 	return 0

@@ -15,6 +15,10 @@ func newRootCommand(env environment) *cobra.Command {
 		newRedactCommand(env),
 		newUserCommand(env),
 		newTokenCommand(env),
+		newStatusCommand(env),
+		newPauseCommand(env),
+		newResumeCommand(env),
+		newMaintenanceCommand(env),
 	)
 	// run prints the error, once.
 	root.SilenceErrors, root.SilenceUsage = true, true
