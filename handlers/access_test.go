@@ -29,6 +29,8 @@ func whoMayCall() map[string]rule {
 		"GET /":     {anyone, 200},
 		"GET /logo": {anyone, 200},
 
+		"GET /widget.js": {anyone, 200},
+
 		"GET /metrics": {access.Service, 200},
 
 		"GET /console/sign-in":        {anyone, 200},
@@ -44,6 +46,7 @@ func whoMayCall() map[string]rule {
 		"GET /console":          {access.Maintainer, 200},
 		"GET /console/overview": {access.Maintainer, 200},
 		"GET /console/history":  {access.Maintainer, 200},
+		"GET /console/embed":    {access.Maintainer, 200},
 
 		"GET /console/dependencies":        {access.Maintainer, 200},
 		"GET /console/dependencies/live":   {access.Maintainer, 200},
@@ -83,6 +86,10 @@ func whoMayCall() map[string]rule {
 		"GET /health/dependencies":             {anyone, 200},
 		"GET /health/dependencies/diagnostics": {access.Maintainer, 200},
 		"POST /heartbeats/:id":                 {access.Service, 404},
+
+		// Echo's name for every method, which is an unusual method itself.
+		"echo_route_not_found /gate": {anyone, 400},
+		"POST /gate/job":             {anyone, 422},
 
 		"GET /status/operator":        {access.Maintainer, 200},
 		"GET /health/status/operator": {access.Maintainer, 200},

@@ -47,6 +47,7 @@ func (p *portal) publicReads() []publicRead {
 		{"page", request{path: "/", headers: packed}, 200},
 		{"banner", request{path: path + "/ui-banner", headers: packed}, 200},
 		{"304", request{path: path, headers: known}, 304},
+		{"gate", request{path: "/api/v1/gate", headers: forwarding("POST", "/api/v1/payments/7")}, 204},
 	}
 }
 

@@ -56,6 +56,8 @@ func (s *server) apiRoutes() []route {
 		getUnlimited("/health/live", live),
 		getUnlimited("/health/ready", s.ready),
 		s.getFromAnywhere("/health/dependencies", s.dependencyHealth),
+		s.gateRoute(),
+		post("/gate/job", s.gateJob),
 
 		post("/auth/login", s.login),
 		get("/status/operator", s.withBearer(access.Maintainer, s.operatorStatus)),
@@ -74,7 +76,7 @@ func (s *server) apiRoutes() []route {
 
 func (s *server) pageRoutes() []route {
 	// Assets are not rate-limited, as the console needs them whatever the public does.
-	return append(s.assetRoutes(), s.getFromAnywhere("/", s.page), get("/metrics", s.withBearer(access.Service, s.metrics)))
+	return append(s.assetRoutes(), widgetRoute(), s.getFromAnywhere("/", s.page), get("/metrics", s.withBearer(access.Service, s.metrics)))
 }
 
 func (s *server) consoleRoutes() []route {
@@ -89,6 +91,7 @@ func (s *server) consoleRoutes() []route {
 		get("/console/dependencies/live", s.inBackground(s.renderDependencies)),
 		post("/console/dependencies/probe", s.signedIn(access.Maintainer, s.probeNow)),
 		get("/console/history", s.signedIn(access.Maintainer, s.history)),
+		get("/console/embed", s.signedIn(access.Maintainer, s.embed)),
 
 		post("/console/resume", s.signedIn(access.Admin, s.oneClick(resumeRequest, "The scope is resumed."))),
 		post("/console/maintenance/clear", s.signedIn(access.Admin, s.oneClick(clearMaintenanceRequest, "The maintenance is off the page, and locks nothing."))),

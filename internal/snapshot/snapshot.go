@@ -22,6 +22,9 @@ type Snapshot struct {
 	// StateHeader is the value of [status.StateHeader].
 	StateHeader []string
 
+	// Gate judges applications' requests and jobs.
+	Gate *status.Gate
+
 	// Health sums the dependencies up.
 	Health status.DependencyState
 
@@ -43,6 +46,7 @@ func build(site *views.Site, situation *status.Situation, past uptime.Ledger, la
 	timeless.GeneratedAt, timeless.RetryAfterSeconds = time.Time{}, nil
 
 	next := &Snapshot{Situation: situation, StateHeader: []string{string(view.State)}, Health: situation.Health(), site: site}
+	next.Gate = status.NewGate(view, situation.Catalog.Routes())
 	header := jsonHeader(cacheBriefly)
 	if view.HTTPStatusCode != http.StatusOK {
 		header.Set("Retry-After", strconv.Itoa(*view.RetryAfterSeconds))
