@@ -21,6 +21,7 @@ const (
 	OverviewTab     Tab = "/console"
 	HistoryTab      Tab = "/console/history"
 	DependenciesTab Tab = "/console/dependencies"
+	EmbedTab        Tab = "/console/embed"
 	OperatorsTab    Tab = "/console/operators"
 	TokensTab       Tab = "/console/tokens"
 	AuditTab        Tab = "/console/audit"
@@ -38,6 +39,7 @@ func tabLinks() []tabLink {
 		{OverviewTab, "Overview", access.Maintainer},
 		{DependenciesTab, "Dependencies", access.Maintainer},
 		{HistoryTab, "History", access.Maintainer},
+		{EmbedTab, "Embed", access.Maintainer},
 		{OperatorsTab, "Operators", access.Admin},
 		{TokensTab, "Tokens", access.Admin},
 		{AuditTab, "Audit", access.Admin},

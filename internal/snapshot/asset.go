@@ -29,3 +29,6 @@ func (a *Asset) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		a.outdated.ServeHTTP(w, request)
 	}
 }
+
+// Unversioned returns the file for an address that stays the same across upgrades.
+func (a *Asset) Unversioned() *Resource { return a.outdated }
