@@ -9,13 +9,17 @@ FUZZTIME ?= 30s
 GOTEST := go run ./internal/testenv/gotest
 TEMPL_FLAGS := $(shell sed -n 's/^\([a-z-]*\): *\([^ ]*\).*/-\1=\2/p' templ.yaml)
 
-.PHONY: build generate test race fuzz validate-public-status lint lint-go lint-templ lint-js
+.PHONY: build generate shop test race fuzz validate-public-status lint lint-go lint-templ lint-js
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o portal ./cmd/portal
 
 generate:
 	go tool templ generate $(TEMPL_FLAGS)
+
+# PORTAL_ADDRESS and SHOP_ADDRESS override the addresses, which must be loopback.
+shop:
+	@exec examples/shop/run.sh
 
 test:
 	$(GOTEST) $(TESTFLAGS) $(PACKAGES)
