@@ -101,6 +101,13 @@ func BenchmarkRedactHostile(b *testing.B) {
 		{name: "open-subqueries", unit: "update a set b = (update "},
 		{name: "statements", unit: "drop table "},
 		{name: "columns", head: "select ", unit: "a,"},
+		{name: "spaced-values", unit: `key "a `},
+		{name: "spaced-accounts", unit: "password for "},
+		{name: "arguments", unit: `key("a`},
+		{name: "identified", unit: `identified by "a `},
+		{name: "escapes", unit: "a%3Ab%40c%2F "},
+		{name: "nested-escapes", head: "%", unit: "25"},
+		{name: "log-prefixes", unit: "> a | "},
 		{name: "frames", unit: "at a ("},
 	})
 }

@@ -23,7 +23,9 @@ func (s *scan) findKeywords() {
 		case "basic":
 			resume = s.hideAfter(end, isBasicCredential)
 		case "password":
-			resume = s.hideSpokenPassword(end)
+			resume = max(s.hideSpokenPassword(end), s.hideSpacedValue(start, end))
+		case "identified":
+			resume = s.hideIdentifiedBy(end)
 		case "jdbc":
 			resume = s.hideJDBC(start, end)
 		case "javascript", "vbscript":
@@ -31,6 +33,8 @@ func (s *scan) findKeywords() {
 		default:
 			if equals.at(s.text, end) && isEventHandler(word) {
 				resume = s.dropEventHandler(start, end)
+			} else {
+				resume = s.hideSpacedValue(start, end)
 			}
 		}
 	}

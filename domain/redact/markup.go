@@ -115,7 +115,18 @@ func (d *document) isMarkup(t *tag) bool {
 		// A mere mention, "we now block <script> tags", has no body to drop.
 		return d.isClosedLater(t) || !endsWord(d.text, t.end)
 	}
-	return t.known || d.splitsWord(t) || d.isClosedLater(t)
+	return t.known && !d.standsAsWord(t) || d.splitsWord(t) || d.isClosedLater(t)
+}
+
+// standsAsWord reports an element's name in the place of a word of a sentence:
+// "replace <address> with yours".
+func (d *document) standsAsWord(t *tag) bool {
+	before, after := t.start-1, t.end
+	touchesText := alnum.at(d.text, before) || alnum.at(d.text, after)
+	touchesTag := byteAt(d.text, before) == '>' || byteAt(d.text, after) == '<'
+	lineStart := blank.skipBack(d.text, t.start)
+	fillsLine := (lineStart == 0 || newline.at(d.text, lineStart-1)) && endsLine(d.text, after)
+	return !t.isNeverWord() && !touchesText && !touchesTag && !fillsLine
 }
 
 func endsWord(text string, i int) bool {

@@ -95,6 +95,7 @@ func TestNoPasswordSurvives(t *testing.T) {
 			"Authorization: Bearer %s", "postgres://app:%s@db/shop", "https://app:%s@acme.example/x",
 			"https://acme.example/?token=%s&page=2", "app:%s@tcp(db:3306)/shop", "host=db password=%s dbname=shop",
 			"UPDATE users SET hash = '%s' WHERE id = 1", "Key (code)=(%s) already exists.",
+			"ALTER USER app WITH PASSWORD '%s';", `login with password "%s" failed`, "ENV DB_PASSWORD %s", "AUTH %s",
 		)
 		checkNoLeak(t, redactor, f.surround(fmt.Sprintf(form, f.disguise(password))), password)
 	}
@@ -142,7 +143,7 @@ func fragments() []string {
 		"&#|;|\"|'|`|\\|\\n| |  |\n|\r|\t|\x00|\xff|\u200b|\u200d|\u00a0|é|密码|：|:|::|=|@|/|.|..|,|-|--|_|(|)|[|]|{|}|*|a|B|1|10.0.0.1|fd00|"+
 		"localhost|.internal|password|key|token|Bearer|Cookie|DB_URL|host=|user=|postgres://|https://|tcp(|jdbc:|sk_live_|eyJhbGciOiJ|"+
 		"SELECT |select |FROM |from |WHERE |UPDATE |SET |drop table |at |a.js:1:2|a.go:1|File \"|\", line 1|javascript:|onclick=|"+
-		"-----BEGIN PRIVATE"+" KEY-----|-----END PRIVATE"+" KEY-----|LINE 1: |)=(|"+hidden+"|"+host, "|")
+		"-----BEGIN PRIVATE"+" KEY-----|-----END PRIVATE"+" KEY-----|LINE 1: |)=(|%3A|%2F|%3D|%22|%25|> |identified by |<time>|"+hidden+"|"+host, "|")
 }
 
 func (f faker) jumble(pieces []string) string {

@@ -17,6 +17,16 @@ type scan struct {
 func markRemovals(text string, known *Known) []fate {
 	folded := fold(text)
 	s := scan{text: folded, lower: lowerASCII(folded), known: known}
+	s.findPlain()
+	s.findPercentEncoded()
+	if s.fates == nil || len(folded) == len(text) {
+		return s.fates
+	}
+	return unfold(text, s.fates)
+}
+
+// findPlain runs the finders that read the text as it stands.
+func (s *scan) findPlain() {
 	s.findKnown()
 	s.findURLs()
 	s.findBareCredentials()
@@ -33,10 +43,6 @@ func markRemovals(text string, known *Known) []fate {
 	s.findIPv6()
 	s.findHostNames()
 	s.findStackFrames()
-	if s.fates == nil || len(folded) == len(text) {
-		return s.fates
-	}
-	return unfold(text, s.fates)
 }
 
 func (s *scan) mark(start, end int, f fate) {

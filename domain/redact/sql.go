@@ -155,9 +155,19 @@ func (st *statement) isSQL() bool {
 	case st.capital && classesIn(text).has(lower):
 		return !st.prose || verb == "select"
 	case st.capital: // perhaps merely shouted: "CALL CENTER DOWN"
-		return !st.prose && (st.object != "" || strings.Contains(text, " FROM ") || strings.Contains(text, " TABLE "))
+		return !st.prose && (st.object == "table" || strings.Contains(text, " TABLE ") ||
+			(st.object != "" || strings.Contains(text, " FROM ")) && !st.shoutsOn())
 	}
-	return !st.prose && st.standsAsSQL(text)
+	deletesRows := st.verb.word == "delete" && st.filtered // "… where expired"
+	return (!st.prose || deletesRows) && st.standsAsSQL(text)
+}
+
+// shoutsOn reports whether words in capitals go on as a sentence, with no hint
+// of code: "SELECT CUSTOMERS FROM EUROPE ARE AFFECTED".
+func (st *statement) shoutsOn() bool {
+	next := (blank | symbol).skip(st.text, st.end)
+	goesOn := st.wordsFollow(st.end) && upper.spans(st.text[next:letter.skip(st.text, next)])
+	return !st.hinted && (goesOn || st.extraWords > 1 && st.object == "")
 }
 
 // isBareSelect judges a SELECT that needs no FROM, or was cut short before it.
@@ -186,7 +196,12 @@ func (st *statement) standsAsSQL(text string) bool {
 	case lower.spans(verb) && classesIn(text).has(upper|quote): // "select PayPal from Settings"
 		return strings.Contains(text, " FROM ") || st.object == "table"
 	}
-	return isIntroduced || standsAlone || st.object == "table"
+	if standsAlone || st.object == "table" {
+		return true
+	}
+	// "delete from cart fails" runs on into prose, and needs more than its place.
+	isAnnounced := introducesSQL(st.wordBefore(st.verb.start, blank|colon|equals|quote))
+	return isAnnounced || isIntroduced && (st.hinted || !st.wordsFollow(st.end))
 }
 
 func endsInCall(text string) bool { return hasAnySuffix(text, ")", ");") }

@@ -12,6 +12,7 @@ func (st *statement) acceptOperand(t sqlToken) bool {
 	isWord := t.kind == sqlName && letter.spans(t.word)
 	st.wordy = st.wordy || isWord && readsAsProse(t.word) && (len(t.word) > 1 || !st.capital)
 	st.code = st.code || st.isCodeOperand(t)
+	st.hinted = st.hinted || t.word == "id"
 	st.hasOperand, st.extraWords = true, 0
 	// After "and" or "on", words and numbers may be prose: "… for 5 minutes".
 	if !st.tentative || !isWord && !digit.at(t.word, 0) && st.last.kind == sqlJoiner || st.endsAfter(t) {
@@ -49,7 +50,8 @@ func (st *statement) acceptExtraWord(t sqlToken) bool {
 	const maxExtraWords = 3
 	afterKeyword := st.extraWords > 0 && st.capital && st.isInCapitals(st.last)
 	if t.kind != sqlName { // PASSWORD '…', DATE '…', FETCH NEXT 10
-		isArgument := afterKeyword || st.last.kind == sqlName && quote.at(t.word, 0) && (st.tentative || st.filtered)
+		takesString := st.tentative || st.filtered || st.last.word == "password"
+		isArgument := afterKeyword || st.last.kind == sqlName && t.isString() && takesString
 		if isArgument {
 			st.code = st.code || st.last.word == "password"
 			st.commit(t)
@@ -58,7 +60,7 @@ func (st *statement) acceptExtraWord(t sqlToken) bool {
 	}
 	isKeyword := st.capital && st.isInCapitals(t)
 	hasRoom := isKeyword || st.extraWords == 0 || st.extraWords < maxExtraWords && (st.code || st.object != "")
-	if !hasRoom || len(t.word) > 1 && readsAsProse(t.word) {
+	if !hasRoom || len(t.word) > 1 && readsAsProse(t.word) && !st.leadsToPassword(st.last) {
 		return false
 	}
 	isShort := len(t.word) <= len("ab")

@@ -27,6 +27,7 @@ type statement struct {
 	shaped  bool // the awaited keyword has come, and an operand after it
 	capital bool // the verb and that keyword are in capitals
 	code    bool // there is something that prose does not have
+	hinted  bool // there is something that prose seldom has here: WHERE, a column "id", a list of columns
 	nested  bool // a second verb has come
 	prose   bool // there is a word of prose before end
 }
@@ -67,7 +68,7 @@ func (st *statement) accept(t sqlToken) bool {
 // Otherwise it gets a reading of its own.
 func (st *statement) acceptVerb(t sqlToken) bool {
 	if t.word == "with" && st.depth == 0 { // "… failed with code = 5"
-		return st.object != "" && st.shaped && (st.isInCapitals(t) || st.after(t).word == "password")
+		return st.object != "" && st.shaped && (st.isInCapitals(t) || st.leadsToPassword(t))
 	}
 	// "… and update the index", "… is blocked. Update: …"
 	couldBeProse := !st.shaped || st.tentative && st.wordy || colon.at(st.text, t.end) ||
@@ -78,6 +79,24 @@ func (st *statement) acceptVerb(t sqlToken) bool {
 	st.nested, st.code, st.shaped = true, true, true
 	st.commit(t)
 	return true
+}
+
+// leadsToPassword reports whether PASSWORD '…' follows t, after at most a few
+// options of a role such as LOGIN or ENCRYPTED.
+func (st *statement) leadsToPassword(t sqlToken) bool {
+	const maxOptions = 4
+	if st.object != "user" && st.object != "role" {
+		return false
+	}
+	for range maxOptions {
+		if t = st.after(t); t.kind != sqlName {
+			return false
+		}
+		if t.word == "password" {
+			return st.after(t).isString()
+		}
+	}
+	return false
 }
 
 func (st *statement) isSQLSoFar() bool {
@@ -154,7 +173,7 @@ func (st *statement) acceptKeyword(t sqlToken) bool {
 func (st *statement) weighKeyword(t sqlToken) {
 	switch t.word {
 	case "where", "having", "set", "values":
-		st.filtered = true
+		st.filtered, st.hinted = true, true
 	case "on":
 		st.filtered = st.filtered || st.code && st.verb.word == "select"
 	case "by":
@@ -184,6 +203,7 @@ func (st *statement) acceptOperator(t sqlToken) bool {
 	case isComparison, t.word == "::", t.word == "@", t.word == "||", strings.HasPrefix(t.word, "->"):
 		st.tentative = false
 	case t.kind == sqlComma: // the sentence may be going on
+		st.hinted = st.hinted || st.awaited == "from" && !st.capital
 		st.tentative = st.awaited == "" && !st.goesOnListing(next)
 	default: // as it may after a dash
 		st.tentative = st.tentative || next.kind == sqlName && !isSnakeCase(next.word) && st.awaited == ""

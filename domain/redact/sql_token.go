@@ -28,6 +28,9 @@ type sqlToken struct {
 	afterGap bool
 }
 
+// isString reports a quoted token, perhaps after a letter: E'…'.
+func (t sqlToken) isString() bool { return quote.at(t.word, 0) || quote.at(t.word, 1) }
+
 // sqlTokenAt returns the first token at or after i. It is empty at the end of the text.
 func (s *scan) sqlTokenAt(i int) sqlToken {
 	var t sqlToken

@@ -6,9 +6,11 @@ import "strings"
 // `\n`, which is how a stack trace arrives inside a JSON log.
 type line struct {
 	start   int // of the break before it, which goes when the line goes
-	content int // after the indentation
+	first   int // after that break
+	content int // after the indentation and any log prefix
 	end     int
-	indent  int
+	indent  int // on both sides of the prefix
+	margin  int // the width of a prefix of no known form, if one is assumed
 }
 
 func (s *scan) lineAt(start int) line {
@@ -21,17 +23,43 @@ func (s *scan) lineAt(start int) line {
 	} else if isWrittenBreak(s.text, l.content) {
 		l.content += len(`\n`)
 	}
-	for ; blank.at(s.text, l.content) || strings.HasPrefix(s.text[l.content:], `\t`); l.indent++ {
-		if l.content++; s.text[l.content-1] == '\\' {
-			l.content++
-		}
-	}
+	l.first = l.content
+	l.skipIndent(s.text)
 	for l.end = l.content; l.end < len(s.text); l.end++ {
 		if b := s.text[l.end]; b == '\n' || b == '\r' || b == '\\' && byteAt(s.text, l.end+1) == 'n' {
 			break
 		}
 	}
+	if l.content < l.end {
+		l.content += logPrefixLen(s.text[l.content:l.end])
+		l.skipIndent(s.text[:l.end])
+	}
 	return l
+}
+
+// withMargin reads l anew, taking its first bytes for a prefix.
+func (s *scan) withMargin(l line, margin int) line {
+	if margin > 0 {
+		l.margin, l.content, l.indent = margin, min(l.first+margin, l.end), 0
+		l.skipIndent(s.text[:l.end])
+	}
+	return l
+}
+
+// skipIndent also skips a tab as JSON and syslog write it.
+func (l *line) skipIndent(text string) {
+	for ; ; l.indent++ {
+		switch rest := text[l.content:]; {
+		case blank.at(rest, 0):
+			l.content++
+		case strings.HasPrefix(rest, `\t`):
+			l.content += len(`\t`)
+		case strings.HasPrefix(rest, "#011"):
+			l.content += len("#011")
+		default:
+			return
+		}
+	}
 }
 
 func (s *scan) contentOf(l line) string { return strings.TrimRight(s.text[l.content:l.end], " \t") }
@@ -61,7 +89,7 @@ func (s *scan) dropFramesFrom(l, previous line) line {
 		return l
 	}
 	switch {
-	case isTraceFurniture(content):
+	case isTraceFurniture(content), isAtFrame(content):
 		s.mark(l.start, l.end, drop)
 	case strings.HasSuffix(content, pythonHeading):
 		s.mark(l.content+len(content)-len(pythonHeading), l.end, drop)
@@ -72,6 +100,26 @@ func (s *scan) dropFramesFrom(l, previous line) line {
 		if caret := s.lineAt(source.end); caret.content < caret.end && strings.Trim(s.contentOf(caret), "^") == "" {
 			s.mark(l.start, caret.end, drop)
 			return caret
+		}
+	default:
+		return s.dropFrameBehindMargin(l, previous)
+	}
+	return l
+}
+
+// dropFrameBehindMargin drops a frame whose prefix has no known form. Where its
+// location is indented tells how wide the prefix of the lines around it is.
+func (s *scan) dropFrameBehindMargin(l, previous line) line {
+	text := s.text[l.first:l.end]
+	if margin := strings.Index(text, `  File "`); margin > 0 && strings.Contains(text[margin:], ", in ") {
+		if location := s.withMargin(l, margin); isPythonLocation(s.contentOf(location)) {
+			return s.dropPythonFrame(location)
+		}
+	}
+	if margin := strings.Index(text, "\t/"); margin > 0 && goLocationLen(text[margin+1:]) == len(text)-margin-1 {
+		call := s.contentOf(s.withMargin(previous, margin))
+		if isGoCall(call) && (strings.HasSuffix(call, ")") || strings.HasPrefix(call, "created by ")) {
+			s.mark(previous.start, l.end, drop)
 		}
 	}
 	return l
@@ -128,7 +176,7 @@ func isPythonLocation(content string) bool {
 func (s *scan) dropPythonFrame(location line) line {
 	last := location
 	for last.end < len(s.text) {
-		next := s.lineAt(last.end)
+		next := s.withMargin(s.lineAt(last.end), location.margin)
 		// Source may itself hold a `\n`, which is then no line break.
 		isSameLine := s.text[next.start] == '\\' && s.text[location.start] != '\\' && last != location
 		if next.indent <= location.indent && !isSameLine {

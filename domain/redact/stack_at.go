@@ -25,6 +25,13 @@ func (s *scan) dropAtFrames() {
 	}
 }
 
+// isAtFrame reports whether one such frame is all of a line's content, so that
+// the line's prefix goes with it.
+func isAtFrame(content string) bool {
+	body, ok := strings.CutPrefix(content, "at ")
+	return ok && frameLen(ahead(body, 0, maxFrameLen), true) == len(body)
+}
+
 // gapBefore returns the start of the indentation and the one line break before
 // i, and whether they set i apart from a running sentence.
 func (s *scan) gapBefore(i int) (start int, apart bool) {

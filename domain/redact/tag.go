@@ -81,6 +81,12 @@ func (t *tag) readAttribute(text string, start int) (end int, ok bool) {
 
 func (t *tag) hasCodeBody() bool { return t.name == "script" || t.name == "style" }
 
+// isNeverWord reports the elements that are markup wherever they stand, such as
+// br, p, li, b and i.
+func (t *tag) isNeverWord() bool {
+	return len(t.name) <= len("br") || t.name == "wbr" || t.name == "html"
+}
+
 func isElement(name string) bool {
 	switch name {
 	case "a", "abbr", "applet", "area", "audio", "b", "base", "bdi", "bdo", "big", "blink", "button", "canvas",

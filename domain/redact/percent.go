@@ -1,0 +1,70 @@
+package redact
+
+import (
+	"strconv"
+	"strings"
+)
+
+// findPercentEncoded searches the decoded form of each field that has escapes,
+// and marks the escapes themselves, so that an honest URL stays as it is.
+func (s *scan) findPercentEncoded() {
+	resume := 0
+	for at := range occurrences(s.text, "%") {
+		if _, size := readEscape(s.text, at); size == 0 || at < resume {
+			continue
+		}
+		start, end := at, at
+		for start > resume && isEncodedChar(s.text, start-1) {
+			start--
+		}
+		for isEncodedChar(s.text, end) {
+			end++
+		}
+		s.searchDecoded(start, end)
+		resume = end
+	}
+}
+
+// isEncodedChar leaves out what separates the values of a query.
+func isEncodedChar(text string, i int) bool {
+	return (visible&^(nonASCII|equals)).at(text, i) && !oneOf(text, i, `&?"`)
+}
+
+func (s *scan) searchDecoded(start, end int) {
+	field := s.text[start:end]
+	var decoded strings.Builder
+	decoded.Grow(len(field))
+	for at := 0; at < len(field); {
+		b, size := readEscape(field, at)
+		decoded.WriteByte(b)
+		at += max(size, 1)
+	}
+	inner := scan{text: decoded.String(), lower: lowerASCII(decoded.String()), known: s.known}
+	inner.findPlain()
+	at := 0
+	for _, f := range inner.fates {
+		_, size := readEscape(field, at)
+		next := at + max(size, 1)
+		s.mark(start+at, start+next, f)
+		at = next
+	}
+}
+
+// readEscape decodes the ASCII character that is escaped at i, once ("%3A") or
+// more often ("%253A"). Without one, it returns text[i] and a size of 0.
+func readEscape(text string, i int) (b byte, size int) {
+	if text[i] != '%' {
+		return text[i], 0
+	}
+	at := i + 1
+	for strings.HasPrefix(text[at:], "25") && skipHex(ahead(text, at, len("253A")), 0) == len("253A") {
+		at += len("25")
+	}
+	digits := ahead(text, at, len("3A"))
+	if skipHex(digits, 0) == len("3A") {
+		if n, err := strconv.ParseUint(digits, 16, 7); err == nil {
+			return byte(n), at + len(digits) - i
+		}
+	}
+	return '%', 0
+}
