@@ -10,7 +10,6 @@ import (
 
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/status"
-	"github.com/statusportal/portal/domain/uptime"
 	"github.com/statusportal/portal/internal/config"
 	"github.com/statusportal/portal/internal/service"
 )
@@ -129,23 +128,5 @@ func BenchmarkWrite(b *testing.B) {
 			body := fmt.Sprintf(`{"scope":"trading","reason":"Step %d of the repair."}`, i)
 			p.do(request{path: "/api/v1/pause-control/activate", body: body, token: admin}).check(b, want{status: 200})
 		}
-	})
-}
-
-func BenchmarkSnapshot(b *testing.B) {
-	eachSize(b, func(b *testing.B, p *portal) {
-		b.Helper()
-		paused := p.service.Situation()
-		p.submit(service.Degrade{ComponentID: "cache", Reason: "Reads are slower than usual."})
-		measure := func(name string, inTurn ...*status.Situation) {
-			b.Run(name, func(b *testing.B) {
-				b.ReportAllocs()
-				for i := 0; b.Loop(); i++ {
-					p.snapshots.Publish(inTurn[i%len(inTurn)], uptime.Ledger{})
-				}
-			})
-		}
-		measure("change", paused, p.service.Situation())
-		measure("tick", paused)
 	})
 }
