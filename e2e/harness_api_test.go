@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -39,15 +40,19 @@ func send(ctx context.Context, method, url, token string, body fields) (answer, 
 	if err != nil {
 		return answer{}, err
 	}
-	// A connection that was kept would be dead after a restart.
-	request.Close = true
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
 	if token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
-	response, err := http.DefaultClient.Do(request)
+	return exchange(http.DefaultClient, request)
+}
+
+func exchange(client *http.Client, request *http.Request) (answer, error) {
+	// A connection that was kept would be dead after a restart.
+	request.Close = true
+	response, err := client.Do(request)
 	if err != nil {
 		return answer{}, err
 	}
@@ -67,15 +72,19 @@ func decode[T any](t *testing.T, text string) (value T) {
 // get asks as a visitor, whatever the answer.
 func (p *portal) get(route string) answer {
 	p.t.Helper()
-	got, err := send(p.t.Context(), http.MethodGet, p.url(route), "", nil)
-	must(p.t, err)
-	return got
+	return p.ask("", http.MethodGet, route, nil)
 }
 
 // asAdmin asks with an ADMIN token, whatever the answer.
 func (p *portal) asAdmin(method, route string, body fields) answer {
 	p.t.Helper()
-	got, err := send(p.t.Context(), method, p.url(route), p.adminToken(), body)
+	return p.ask(p.adminToken(), method, route, body)
+}
+
+// ask asks with a token or JWT, whatever the answer.
+func (p *portal) ask(token, method, route string, body fields) answer {
+	p.t.Helper()
+	got, err := send(p.t.Context(), method, p.url(route), token, body)
 	must(p.t, err)
 	return got
 }
@@ -89,6 +98,30 @@ func (p *portal) change(route string, body fields) status.OperatorView {
 func (p *portal) publicView() status.PublicView {
 	p.t.Helper()
 	return decode[status.PublicView](p.t, p.get("/status").body)
+}
+
+// waitForView waits until the public view is as described, and returns it.
+func (p *portal) waitForView(what string, holds func(status.PublicView) bool) (view status.PublicView) {
+	p.t.Helper()
+	testenv.WaitUntil(p.t, what, func() bool {
+		view = p.publicView()
+		return holds(view)
+	})
+	return view
+}
+
+func (p *portal) waitForImpact(component string, impact status.Impact) status.PublicView {
+	p.t.Helper()
+	return p.waitForView("the impact on "+component+" is "+string(impact), func(view status.PublicView) bool {
+		return view.Components[component].Impact == impact
+	})
+}
+
+func (p *portal) waitForStale(stale bool) status.PublicView {
+	p.t.Helper()
+	return p.waitForView("stale is "+strconv.FormatBool(stale), func(view status.PublicView) bool {
+		return view.Revision > 0 && view.Stale == stale
+	})
 }
 
 func (p *portal) operatorView() status.OperatorView {

@@ -21,6 +21,15 @@ func wantEqual[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
+func wantAnswer(t *testing.T, what string, got answer, code int, parts ...string) {
+	t.Helper()
+	if got.code != code {
+		t.Errorf("%s is answered with %d, want %d:\n%.2000q", what, got.code, code, got.body)
+		return
+	}
+	wantText(t, "the answer to "+what, got.body, parts...)
+}
+
 func wantText(t *testing.T, where, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {

@@ -22,6 +22,11 @@ type setup struct {
 	env []string
 }
 
+// configured is the setup with this portal.yaml and these variables.
+func configured(yaml string, env ...string) setup {
+	return setup{files: map[string]string{"portal.yaml": yaml}, env: env}
+}
+
 // A portal is "portal serve" with a port and a folder that outlast its restarts.
 type portal struct {
 	setup
@@ -100,9 +105,12 @@ func (p *portal) command(args ...string) *exec.Cmd {
 	return portalCommand(p.t, p.folder, p.env, args...)
 }
 
+// path returns where a file of the portal's working folder is.
+func (p *portal) path(name string) string { return filepath.Join(p.folder, name) }
+
 func (p *portal) writeFile(name, content string) {
 	p.t.Helper()
-	must(p.t, os.WriteFile(filepath.Join(p.folder, name), []byte(content), 0o600))
+	must(p.t, os.WriteFile(p.path(name), []byte(content), 0o600))
 }
 
 // adminToken returns an API token, which is made on first use.

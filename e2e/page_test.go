@@ -27,7 +27,7 @@ func TestPageIsCompleteWithoutJavaScript(t *testing.T) {
 	wantEqual(t, "the headline", visitor.Text("h1"), "Some services are paused")
 	wantText(t, "the notices", visitor.Text("#notices"),
 		"Bids & asks don't match.", end.Format(layout), "Pages load slowly.", "An upgrade.", start.Format(layout))
-	wantEqual(t, "the number of components", visitor.Count("#components li"), len(p.publicView().Components))
+	wantEqual(t, "the number of components", visitor.Count("#components .rows > li"), len(p.publicView().Components))
 	// Each state is in words, and not in colour alone.
 	for id, state := range map[string]string{"api": "Operational", "cache": "Partial outage", "trading": "Paused"} {
 		wantText(t, "the row of "+id, visitor.Text("#component-"+id), state)

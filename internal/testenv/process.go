@@ -61,12 +61,18 @@ func (p *Process) WaitForOutput(pattern string) string {
 	return match[len(match)-1]
 }
 
-// Stop sends a signal, unless the process has ended, and then is [Process.Wait].
-func (p *Process) Stop(signal os.Signal) int {
+// Signal sends a signal, unless the process has ended.
+func (p *Process) Signal(signal os.Signal) {
 	p.tb.Helper()
 	if err := p.cmd.Process.Signal(signal); err != nil && !errors.Is(err, os.ErrProcessDone) {
 		p.tb.Fatalf("signal %s: %v", p.cmd, err)
 	}
+}
+
+// Stop is [Process.Signal] and then [Process.Wait].
+func (p *Process) Stop(signal os.Signal) int {
+	p.tb.Helper()
+	p.Signal(signal)
 	return p.Wait()
 }
 
