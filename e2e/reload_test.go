@@ -136,5 +136,5 @@ func TestNewTitleReachesAnOpenTab(t *testing.T) {
 		visitor.Eval("document.title", &title)
 		return strings.HasSuffix(title, "Apex Status")
 	})
-	wantText(t, "the page that is served", p.get("/").body, "Apex Status")
+	visitor.WaitForText("Apex Status")
 }

@@ -46,7 +46,7 @@ func TestDiagnosticsProbeOnRequestAndHoldNoCredential(t *testing.T) {
 		{
 			"the console",
 			request{path: "/console/dependencies", jar: jar},
-			want{status: 200, has: append(shown, "Ask Q&amp;A first.", "probes passed"), lacks: texts(secret)},
+			want{status: 200, has: append(shown, "Ask Q&amp;A first.", "Recent checks: 0 answered"), lacks: texts(secret)},
 		},
 		{"a page past the last", request{path: "/console/dependencies?page=9223372036854775807", jar: jar}, want{status: 200, lacks: shown}},
 		{"the overview", request{path: "/console", jar: jar}, want{status: 200, has: append(shown, "Failing checks", "unknown key &lt;x&gt;")}},

@@ -56,7 +56,7 @@ function follow(main) {
   const lostNotice = /** @type {HTMLElement} */ (document.getElementById("contact-lost"));
   const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
   /** What the server last sent for each region, so that only those that changed are touched. */
-  const rendered = new Map([...main.querySelectorAll("[data-live]")].map((region) => [region, region.innerHTML]));
+  const rendered = new Map([...document.querySelectorAll("[data-live]")].map((region) => [region, region.innerHTML]));
 
   let revision = Number(main.dataset.revision);
   let pushedRevision = 0;

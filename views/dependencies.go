@@ -12,7 +12,7 @@ import (
 const (
 	dependenciesPerPage = 50
 	// dependenciesOnOverview is how many of those that are amiss the overview shows.
-	dependenciesOnOverview = 10
+	dependenciesOnOverview = 5
 
 	// A chart has a slot for each of the last sixty probes.
 	chartSlots, chartSlotWidth, chartHeight = 60, 4, 32
@@ -30,7 +30,10 @@ func dependencyLook(diagnostic status.Diagnostic) look {
 		return look{tonePaused, "Disabled"}
 	default:
 		if diagnostic.CheckedAt == nil {
-			return look{toneMaintenance, "Waiting"}
+			return look{toneMaintenance, "Not checked yet"}
+		}
+		if diagnostic.Error != nil {
+			return look{toneDegraded, "Failing, not counted yet"}
 		}
 		return look{toneOK, "Healthy"}
 	}
@@ -117,7 +120,7 @@ func newChart(samples []status.Sample) chart {
 		}
 	}
 
-	caption := fmt.Sprintf("%d of the last %d probes passed", len(latencies), len(samples))
+	caption := fmt.Sprintf("Recent checks: %d answered, %d failed", len(latencies), len(samples)-len(latencies))
 	if len(latencies) > 0 {
 		caption += fmt.Sprintf("; median %s, slowest %s", formatLatency(latencies[len(latencies)/2]), formatLatency(latencies[len(latencies)-1]))
 	}

@@ -42,9 +42,15 @@ type redaction struct {
 // openInstallation opens the installation that the flags of cmd and the
 // environment describe. It succeeds while PostgreSQL is away; call prepare next.
 func openInstallation(cmd *cobra.Command, env environment) (*installation, error) {
-	settings, cfg, err := loadSettingsAndConfig(cmd, env)
+	settings, err := loadSettings(cmd, env)
 	if err != nil {
 		return nil, err
+	}
+	cfg, err := settings.LoadConfig(env.lookupEnv)
+	if err != nil {
+		// A typing error must not stand between an operator and revoking a token.
+		fmt.Fprintf(env.stderr, "portal: going on without the configuration: %v\n", err)
+		cfg = config.Default()
 	}
 	return newInstallation(settings, cfg, env)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -90,5 +91,14 @@ func TestAWrongDatabasePassword(t *testing.T) {
 	got := sh.fails("cannot use PostgreSQL at "+database.Host, "", "user", "list", "--database-url", database.String())
 	if strings.Contains(got.stderr, password) || !strings.Contains(got.stderr, "password authentication failed") {
 		t.Errorf("want the cause and no password, got %s", got.stderr)
+	}
+}
+
+func TestABrokenConfigurationDoesNotStopARevocation(t *testing.T) {
+	sh := newShell(t)
+	sh.succeeds("", "token", "create", "--name", "leaked", "--role", "ADMIN")
+	sh.vars["PORTAL_CONFIG"] = filepath.Join(t.TempDir(), "missing.yaml")
+	if got := sh.succeeds("", "token", "revoke", "leaked"); !strings.Contains(got.stderr, "without the configuration") {
+		t.Errorf("no warning in %q", got.stderr)
 	}
 }

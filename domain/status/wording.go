@@ -21,7 +21,7 @@ const (
 )
 
 func neutralProblem(impact Impact) string {
-	return pick(impact.IsOutage(), "This is not working as it should.", "This may be slower than usual.")
+	return pick(impact.IsOutage(), "This is not working at the moment.", "This may be slower or less reliable than usual.")
 }
 
 // summarize says in one sentence what decides the state. Its sentences need no
@@ -70,7 +70,7 @@ func (s *labelSet) add(label string) {
 }
 
 func listLabels(labels []string) string {
-	if len(labels) > namedInSummary {
+	if len(labels) > namedInSummary+1 {
 		return fmt.Sprintf("%s and %d more", strings.Join(labels[:namedInSummary], ", "), len(labels)-namedInSummary)
 	}
 	last := len(labels) - 1

@@ -11,7 +11,7 @@ func TestSummary(t *testing.T) {
 		"All systems are operational.":                                            nil,
 		"We have paused Trading.":                                                 {pause("trading")},
 		"We have paused DeFi, and are seeing problems with API and Cache.":        {pause("defi"), degrade("cache"), degrade("api")},
-		"We are seeing problems with API, Cache, DeFi and 1 more.":                {degrade("api"), degrade("cache"), degrade("defi"), degrade("oracle")},
+		"We are seeing problems with API, Database, Cache and 2 more.":            {degrade("api"), degrade("cache"), degrade("defi"), degrade("oracle"), degrade("database")},
 		"We have paused all services, and changes are on hold.":                   {pause("all"), pause("defi")},
 		"We are carrying out maintenance, and changes are on hold until it ends.": {pause("all"), openWindow()},
 	} {
@@ -25,5 +25,5 @@ func TestUnreadableReasonGetsNeutralWords(t *testing.T) {
 		status.DeclareDegradation{Component: "api", Reason: secret}).view()
 	equal(t, "pause", view.PausedScopes[0].PublicReason, "This is paused for now.")
 	equal(t, "window", view.MaintenanceWindow.PublicMessage, "We are carrying out maintenance.")
-	equal(t, "degradation", view.Components["api"].Problem, "This may be slower than usual.")
+	equal(t, "degradation", view.Components["api"].Problem, "This may be slower or less reliable than usual.")
 }

@@ -75,6 +75,10 @@ func (s *Service) updateRoster(ctx context.Context) {
 	}
 	s.roster.Store(&next)
 	if err := s.rosterFile.Save(next); err != nil {
-		s.logger.ErrorContext(ctx, "cannot save the credentials for a start without the database", "error", err)
+		// Without its version, it is loaded and saved again: the file may hold what has been revoked.
+		s.roster.Store(&roster{Credentials: next.Credentials})
+		s.rosterComplaint.Do(func() {
+			s.logger.ErrorContext(ctx, "cannot save the credentials for a start without the database", "error", err)
+		})
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/internal/store"
 	"github.com/statusportal/portal/internal/vault"
@@ -59,7 +61,8 @@ type Service struct {
 	roster     atomic.Pointer[roster]
 	rosterFile *vault.File[roster]
 	// rosterTurn is held while the roster is updated, so that an older one never replaces a newer.
-	rosterTurn chan struct{}
+	rosterTurn      chan struct{}
+	rosterComplaint rate.Sometimes
 }
 
 // New returns a Service without touching the database. Call [Service.Prepare] next.
@@ -77,8 +80,9 @@ func New(options Options) *Service {
 		failures:  newFailureTable(),
 		details:   redact.New(redact.Known{}),
 
-		rosterFile: vault.NewFile[roster](options.Vault, options.RosterFile, "roster"),
-		rosterTurn: make(chan struct{}, 1),
+		rosterFile:      vault.NewFile[roster](options.Vault, options.RosterFile, "roster"),
+		rosterTurn:      make(chan struct{}, 1),
+		rosterComplaint: rate.Sometimes{Interval: time.Minute},
 	}
 	s.roster.Store(new(roster))
 	if s.known == nil {

@@ -42,6 +42,7 @@ func (s *Service) begin(tx *store.Tx) (*transaction, error) {
 		reconcile:     s.reconciled != s.setup,
 		hold:          s.contact.owesHold,
 		lostAt:        s.contact.lostAt,
+		gap:           s.watch.gap,
 		shownRevision: known.facts.Revision,
 	}}
 	s.mu.Unlock()
@@ -84,6 +85,9 @@ func (s *Service) adopt(txn *transaction) *status.Situation {
 	if txn.owed.hold {
 		s.options.Logger.Info("the database is back")
 		s.contact.lostAt, s.contact.owesHold, s.contact.failure = time.Time{}, false, redact.Text{}
+	}
+	if s.watch.gap == txn.owed.gap {
+		s.watch.gap = gap{}
 	}
 	s.ledger, s.reconciled = txn.ledger, txn.setup
 	s.contact.confirm(txn.now)

@@ -78,10 +78,11 @@ func (f fixture) do(request Request) {
 	}
 }
 
-// pass moves the clock, and turns both loops once.
+// pass moves the clock as if the portal had been running, and turns both loops once.
 func (f fixture) pass(by time.Duration) {
 	f.t.Helper()
 	f.clock.advance(by)
+	f.watch.seenAt = f.clock.now()
 	if err := errors.Join(f.sync(f.t.Context()), f.tick(f.t.Context())); err != nil {
 		f.t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ func (s *Service) ObserveHealth(dependency string, state status.DependencyState)
 		known = s.ledger.facts.Health[dependency]
 	}
 	// Before the first contact, what is stored may differ from what was saved.
-	if s.reconciled != nil && (state == known || (!state.IsAmiss() && !known.IsAmiss())) {
+	if s.reconciled != nil && !differ(state, known) {
 		return
 	}
 	if s.verdicts == nil {
@@ -30,8 +30,13 @@ func (s *Service) ObserveHealth(dependency string, state status.DependencyState)
 	}
 	s.verdicts[dependency] = state
 	s.hurry.Store(true)
+	s.hasUnshownVerdict.Store(true)
 	nudge(s.syncSooner)
+	nudge(s.tickSooner)
 }
+
+// differ reports whether the facts tell two states apart, as they keep only what is amiss.
+func differ(a, b status.DependencyState) bool { return a != b && (a.IsAmiss() || b.IsAmiss()) }
 
 // Diagnostics describes the portal's own database, and then each dependency that is probed.
 func (s *Service) Diagnostics() []status.Diagnostic {
@@ -56,7 +61,7 @@ func (s *Service) OperatorView(situation *status.Situation) *status.OperatorView
 
 func (s *Service) unstoredVerdicts() status.ObserveHealth {
 	s.mu.Lock()
-	states := maps.Clone(s.verdicts)
+	states, stored := maps.Clone(s.verdicts), s.ledger.facts.Health
 	s.mu.Unlock()
 	if len(states) == 0 {
 		return status.ObserveHealth{}
@@ -64,7 +69,7 @@ func (s *Service) unstoredVerdicts() status.ObserveHealth {
 
 	var lines []string
 	for _, diagnostic := range s.options.Diagnostics() {
-		if state, ok := states[diagnostic.ID]; ok {
+		if state, ok := states[diagnostic.ID]; ok && differ(state, stored[diagnostic.ID]) {
 			line := fmt.Sprintf("%s is %s", diagnostic.ID, state)
 			if state.IsAmiss() && diagnostic.Error != nil {
 				line += " (" + *diagnostic.Error + ")"

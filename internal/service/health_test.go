@@ -133,3 +133,11 @@ func TestAReloadThatRemovesAFailingDependencyStepsTheStateDown(t *testing.T) {
 	w.wantState(status.Operational)
 	w.wantTriggers(status.SystemInit, status.DependencyHealthChange, status.ConfigurationChanged)
 }
+
+func TestASuspendedPortalWasNotWatching(t *testing.T) {
+	w := startWatched(t, storetest.SQLite(t)(), new(clock), "")
+	w.pass(time.Hour)
+	w.clock.advance(2 * time.Hour)
+	w.observe("orders-db", status.Unavailable)
+	w.wantSpent("api", uptime.NoData, 2*time.Hour)
+}

@@ -77,9 +77,9 @@ func TestARestartInAnOutageServesWhatWasSavedAndStillHolds(t *testing.T) {
 	w.wantState(status.Paused)
 	w.pass(status.HoldAfterOutage)
 	w.wantTriggers(status.SystemInit, status.PauseActivated,
-		status.DependencyHealthChange, status.PauseActivated, status.DependencyHealthChange, status.PauseExpired)
-	// The database cannot tell how much of that time a portal was watching.
-	w.wantSpent("database", uptime.NoData, time.Hour+time.Second)
+		status.DependencyHealthChange, status.PauseActivated, status.DependencyHealthChange, // the outage, with its hold
+		status.DependencyHealthChange, status.PauseExpired)
+	w.wantSpent("database", uptime.MajorOutage, time.Hour)
 }
 
 func TestAnOlderDatabaseIsServedUnderAHigherRevision(t *testing.T) {

@@ -7,8 +7,12 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// longestTick keeps generatedAt under a minute old, also behind a cache.
-const longestTick = 30 * time.Second
+const (
+	// longestTick keeps generatedAt under a minute old, also behind a cache.
+	longestTick = 30 * time.Second
+	// verdictPatience is how long a probe's verdict waits to be stored before it is shown anyway.
+	verdictPatience = 250 * time.Millisecond
+)
 
 // Run keeps the status current until ctx ends, or the database turns out to be
 // one that this portal cannot use. The clock has a loop of its own, so that a
@@ -39,6 +43,9 @@ func (s *Service) untilTick() time.Duration {
 	situation := s.situation.Load()
 	if situation == nil {
 		return longestTick
+	}
+	if s.hasUnshownVerdict.Load() {
+		return verdictPatience
 	}
 	view := situation.Public
 	next := view.GeneratedAt.Add(longestTick)

@@ -2,6 +2,7 @@ package service
 
 import (
 	"log/slog"
+	"maps"
 	"path/filepath"
 	"sync"
 	"time"
@@ -18,6 +19,14 @@ type savedFacts struct {
 	Facts status.Facts `json:"facts"`
 	// LostAt lets a portal that is restarted in an outage hold its locks after it.
 	LostAt time.Time `json:"lostAt,omitzero"`
+	// Verdicts and AliveAt are what the database cannot be told meanwhile.
+	Verdicts map[string]status.DependencyState `json:"verdicts,omitempty"`
+	AliveAt  time.Time                         `json:"aliveAt,omitzero"`
+}
+
+func (f savedFacts) equal(other savedFacts) bool {
+	return f.Facts.Revision == other.Facts.Revision && f.LostAt.Equal(other.LostAt) &&
+		f.AliveAt.Equal(other.AliveAt) && maps.Equal(f.Verdicts, other.Verdicts)
 }
 
 // savedPast only adds to the page, and may lag by a second.
@@ -36,9 +45,8 @@ type saver struct {
 	pastRevision int64
 
 	mu sync.Mutex
-	// revision and lostAt are what the file of the facts holds.
-	revision int64
-	lostAt   time.Time
+	// saved is what the file of the facts holds.
+	saved savedFacts
 }
 
 func newSaver(options Options) *saver {
@@ -56,17 +64,23 @@ func newSaver(options Options) *saver {
 	}
 }
 
-// load returns an empty ledger if there is none. A damaged file is replaced at the next contact.
-func (s *saver) load() (saved ledger, lostAt time.Time) {
-	facts, err := s.facts.Load()
+// restore starts from what was saved, if anything. A damaged file is replaced at the next contact.
+func (s *Service) restore() {
+	saved, err := s.saver.facts.Load()
 	if err != nil {
-		s.logger.Warn("cannot use the saved facts; the database has them all", "error", err)
+		s.options.Logger.Warn("cannot use the saved facts; the database has them all", "error", err)
 	}
-	past, err := s.past.Load()
+	past, err := s.saver.past.Load()
 	if err != nil {
-		s.logger.Warn("cannot use the saved history; the database has it all", "error", err)
+		s.options.Logger.Warn("cannot use the saved history; the database has it all", "error", err)
 	}
-	return ledger{facts: facts.Facts, history: past.History, uptime: past.Uptime}, facts.LostAt
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ledger = ledger{facts: saved.Facts, history: past.History, uptime: past.Uptime}
+	s.contact = contact{confirmedAt: saved.Facts.ChangedAt, lostAt: saved.LostAt, owesHold: !saved.LostAt.IsZero()}
+	s.watch = watch{seenAt: saved.AliveAt, notedAt: saved.AliveAt}
+	s.verdicts = saved.Verdicts
 }
 
 // succeeded logs a failure, which the next sync tries again.
@@ -82,12 +96,12 @@ func (s *Service) saveFacts() ledger {
 	s.saver.mu.Lock()
 	defer s.saver.mu.Unlock()
 	s.mu.Lock()
-	current, lostAt := s.ledger, s.contact.lostAt
+	current := s.ledger
+	next := savedFacts{Facts: current.facts, Verdicts: maps.Clone(s.verdicts), LostAt: s.contact.lostAt, AliveAt: s.watch.notedAt}
 	s.mu.Unlock()
 
-	isSaved := current.facts.Revision == s.saver.revision && lostAt.Equal(s.saver.lostAt)
-	if current.facts.Revision > 0 && !isSaved && s.saver.succeeded(s.saver.facts.Save(savedFacts{current.facts, lostAt})) {
-		s.saver.revision, s.saver.lostAt = current.facts.Revision, lostAt
+	if next.Facts.Revision > 0 && !next.equal(s.saver.saved) && s.saver.succeeded(s.saver.facts.Save(next)) {
+		s.saver.saved = next
 	}
 	return current
 }

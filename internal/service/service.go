@@ -36,8 +36,8 @@ type Options struct {
 
 	// SaveDir is where the last good facts are kept, for a start without the database.
 	SaveDir string
-	// Prepare makes the database ready, and is called when that first answers.
-	// Any error but [fault.Unavailable] is fatal.
+	// Prepare makes the database ready, and is called when that first answers and
+	// after each outage. Any error but [fault.Unavailable] is fatal.
 	Prepare func(context.Context) error
 	// Diagnostics describes the dependencies that are probed.
 	Diagnostics func() []status.Diagnostic
@@ -63,15 +63,17 @@ type Service struct {
 	syncSooner, tickSooner chan struct{}
 	// hurry has the next sync start at once.
 	hurry atomic.Bool
-	// prepared and aliveAt are the sync loop's alone.
+	// hasUnshownVerdict has the next tick come soon.
+	hasUnshownVerdict atomic.Bool
+	// prepared is the sync loop's alone.
 	prepared bool
-	aliveAt  time.Time
 
 	mu sync.Mutex
 	// reconciled is the last setup that the stored facts were brought in line with.
 	setup, reconciled *Setup
 	ledger            ledger
 	contact           contact
+	watch             watch
 	// verdicts are the probes' that are not stored yet.
 	verdicts map[string]status.DependencyState
 }
@@ -92,12 +94,14 @@ func New(options Options) *Service {
 	if options.Diagnostics == nil {
 		options.Diagnostics = func() []status.Diagnostic { return nil }
 	}
+	if options.Prepare == nil {
+		options.Prepare = func(context.Context) error { return nil }
+	}
 	return &Service{
 		options:    options,
 		saver:      newSaver(options),
 		syncSooner: make(chan struct{}, 1),
 		tickSooner: make(chan struct{}, 1),
-		prepared:   options.Prepare == nil,
 		setup:      &options.Setup,
 	}
 }
@@ -105,11 +109,7 @@ func New(options Options) *Service {
 // Start publishes the first status: the database's, or else the one that was
 // last saved. With neither there is none until [Service.Run] reaches the database.
 func (s *Service) Start(ctx context.Context) error {
-	saved, lostAt := s.saver.load()
-	s.mu.Lock()
-	s.ledger = saved
-	s.contact = contact{confirmedAt: saved.facts.ChangedAt, lostAt: lostAt, owesHold: !lostAt.IsZero()}
-	s.mu.Unlock()
+	s.restore()
 	return s.sync(ctx)
 }
 
@@ -153,6 +153,7 @@ func (s *Service) situationLocked(current ledger, now time.Time) *status.Situati
 // publishLocked publishes nothing while nothing is known: unknown never means open.
 func (s *Service) publishLocked() {
 	nudge(s.syncSooner)
+	s.hasUnshownVerdict.Store(false)
 	if s.ledger.facts.Revision == 0 {
 		return
 	}

@@ -8,12 +8,8 @@ import (
 	"github.com/statusportal/portal/internal/store"
 )
 
-const (
-	// syncInterval is how soon another replica's change, or an outage, is noticed.
-	syncInterval = time.Second
-	// aliveInterval is how exactly the uptime knows when the portal was off.
-	aliveInterval = 30 * time.Second
-)
+// syncInterval is how soon another replica's change, or an outage, is noticed.
+const syncInterval = time.Second
 
 func (s *Service) untilSync() time.Duration {
 	if s.hurry.Load() {
@@ -30,9 +26,11 @@ func (s *Service) untilSync() time.Duration {
 // sync follows the database, and stores what is owed to it. Its errors are fatal.
 func (s *Service) sync(ctx context.Context) error {
 	defer s.save()
+	defer s.markAliveIfDue(ctx)
 	s.hurry.Store(false)
 
 	began := s.now()
+	s.keepWatch(began)
 	revision, err := s.check(ctx)
 	switch {
 	case ctx.Err() != nil:
@@ -44,16 +42,11 @@ func (s *Service) sync(ctx context.Context) error {
 		return err
 	}
 
-	if !s.confirmUnchanged(revision, began) {
-		if err := s.catchUp(ctx); err != nil {
-			if ctx.Err() == nil {
-				s.failToWrite(err)
-			}
-			return nil
-		}
+	if s.confirmUnchanged(revision, began) {
+		return nil
 	}
-	if began.Sub(s.aliveAt) >= aliveInterval {
-		s.MarkAlive(ctx)
+	if err := s.catchUp(ctx); err != nil && ctx.Err() == nil {
+		s.failToWrite(err)
 	}
 	return nil
 }
@@ -70,8 +63,9 @@ func (s *Service) check(ctx context.Context) (revision int64, err error) {
 	s.noteCheck(began, err)
 	if err == nil && !s.prepared {
 		err = s.options.Prepare(ctx)
-		s.prepared = err == nil
 	}
+	// What comes back after an outage may be another database, or an older one.
+	s.prepared = err == nil
 	return revision, err
 }
 
@@ -81,7 +75,7 @@ func (s *Service) confirmUnchanged(revision int64, at time.Time) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if revision != s.ledger.facts.Revision || s.ledger.facts.IsDue(at) ||
-		s.contact.owesHold || s.reconciled != s.setup || len(s.verdicts) > 0 {
+		s.contact.owesHold || s.reconciled != s.setup || !s.watch.gap.isZero() || len(s.verdicts) > 0 {
 		return false
 	}
 	s.contact.confirm(at)
@@ -96,17 +90,4 @@ func (s *Service) catchUp(ctx context.Context) error {
 	}
 	s.forgetVerdicts(verdicts.States)
 	return nil
-}
-
-// MarkAlive tells a later start until when someone was watching. If it fails,
-// that start counts a little more as "no data", which is the safe side.
-// [Service.Run] sees to it, and must not be running.
-func (s *Service) MarkAlive(ctx context.Context) {
-	s.mu.Lock()
-	isWatching := s.reconciled != nil
-	s.mu.Unlock()
-	if isWatching {
-		s.aliveAt = s.now()
-		_ = s.options.Store.Update(ctx, func(tx *store.Tx) error { return tx.SetAliveAt(s.aliveAt) })
-	}
 }

@@ -11,9 +11,6 @@ import (
 	"github.com/statusportal/portal/internal/store"
 )
 
-// offAfter is how long no portal may have marked itself alive before that time has no data.
-const offAfter = 5 * aliveInterval / 2
-
 // A transaction is one turn at changing the status.
 type transaction struct {
 	*store.Tx
@@ -23,14 +20,16 @@ type transaction struct {
 	owed  debts
 	// stored is what the database held at the start, and ledger what it will hold.
 	stored, ledger ledger
-	// wasOff reports that no portal was running until now.
-	wasOff bool
+	// off is when no portal was running, and wentOff reports that the uptime has reached its start.
+	off     gap
+	wentOff bool
 }
 
 // debts are what must be settled before any change.
 type debts struct {
 	isFirst, reconcile, hold bool
 	lostAt                   time.Time
+	gap                      gap
 	// shownRevision is the highest that this portal has served.
 	shownRevision int64
 }
@@ -38,19 +37,23 @@ type debts struct {
 // settle brings the ledger up to now, under the current setup.
 func (txn *transaction) settle() error {
 	isEmpty := txn.ledger.facts.Revision == 0
-	if txn.owed.isFirst {
-		if err := txn.markTimeOff(); err != nil {
+	if !txn.owed.gap.isZero() {
+		if err := txn.findTimeOff(); err != nil {
 			return err
 		}
 	}
 	if txn.owed.hold && !isEmpty {
+		// Only a write proves that the database takes them again.
+		if err := txn.SetAliveAt(txn.now); err != nil {
+			return err
+		}
 		if err := txn.applyOwn(status.Recover{LostAt: txn.owed.lostAt}); err != nil {
 			return err
 		}
 	}
 
 	wasRestored := txn.stored.facts.Revision < txn.owed.shownRevision
-	if txn.owed.reconcile || wasRestored {
+	if txn.owed.reconcile || wasRestored || isEmpty || !txn.off.isZero() {
 		if err := txn.reconcile(); err != nil {
 			return err
 		}
@@ -64,18 +67,33 @@ func (txn *transaction) settle() error {
 	return nil
 }
 
-func (txn *transaction) markTimeOff() error {
+// findTimeOff narrows this portal's gap to the time in which no replica was running either.
+func (txn *transaction) findTimeOff() error {
 	aliveAt, err := txn.AliveAt()
-	if txn.wasOff = !aliveAt.IsZero() && txn.now.Sub(aliveAt) > offAfter; txn.wasOff {
-		txn.interruptProbed(aliveAt)
+	off := txn.owed.gap
+	if aliveAt.After(off.since) {
+		off.since = aliveAt
+	}
+	if !off.since.IsZero() && off.until.Sub(off.since) > offAfter {
+		txn.off = off
 	}
 	return err
 }
 
-func (txn *transaction) interruptProbed(since time.Time) {
-	catalog := txn.setup.Catalog
-	probed := append(catalog.ProbedComponents(), catalog.StoreComponent)
-	txn.ledger.uptime = txn.ledger.uptime.Interrupt(probed, since, txn.setup.Zone)
+// observe adds a view to the uptime. Probed components have no data in the time off.
+func (txn *transaction) observe(view *status.PublicView, at time.Time) {
+	interrupt := func(since time.Time) {
+		probed := append(txn.setup.Catalog.ProbedComponents(), txn.setup.Catalog.StoreComponent)
+		txn.ledger.uptime = txn.ledger.uptime.Interrupt(probed, since, txn.setup.Zone)
+	}
+	if !txn.off.isZero() && !txn.wentOff && !at.Before(txn.off.since) {
+		txn.wentOff = true
+		interrupt(txn.off.since)
+	}
+	txn.ledger.uptime = observe(txn.ledger.uptime, txn.setup, view, at)
+	if txn.wentOff && at.Before(txn.off.until) {
+		interrupt(at)
+	}
 }
 
 func (txn *transaction) reconcile() error {
@@ -84,7 +102,7 @@ func (txn *transaction) reconcile() error {
 	}
 	// The uptime can change with no entry in the history, as when a component is removed.
 	next := &txn.ledger
-	next.uptime = observe(next.uptime, txn.setup, status.Resolve(txn.setup.Catalog, next.facts, txn.now), txn.now)
+	txn.observe(status.Resolve(txn.setup.Catalog, next.facts, txn.now), txn.now)
 	if next.facts.Revision == txn.stored.facts.Revision && !maps.Equal(next.uptime.Records, txn.stored.uptime.Records) {
 		next.facts.Revision++
 	}
@@ -105,10 +123,7 @@ func (txn *transaction) apply(change status.Change, actor access.Actor) error {
 		if outcome.Entries[i], err = txn.AppendHistory(entry); err != nil {
 			return err
 		}
-		txn.ledger.uptime = observe(txn.ledger.uptime, txn.setup, outcome.Views[i], entry.At)
-		if txn.wasOff && entry.At.Before(txn.now) {
-			txn.interruptProbed(entry.At)
-		}
+		txn.observe(outcome.Views[i], entry.At)
 	}
 	slices.Reverse(outcome.Entries)
 	history := slices.Concat(outcome.Entries, txn.ledger.history)
