@@ -47,10 +47,12 @@ func openInstallation(cmd *cobra.Command, env environment) (*installation, error
 		return nil, err
 	}
 	cfg, err := settings.LoadConfig(env.lookupEnv)
-	if err != nil {
+	if _, isInvalid := errors.AsType[config.Problems](err); isInvalid {
 		// A typing error must not stand between an operator and revoking a token.
 		fmt.Fprintf(env.stderr, "portal: going on without the configuration: %v\n", err)
 		cfg = config.Default()
+	} else if err != nil {
+		return nil, err
 	}
 	return newInstallation(settings, cfg, env)
 }

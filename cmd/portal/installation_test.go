@@ -97,7 +97,10 @@ func TestAWrongDatabasePassword(t *testing.T) {
 func TestABrokenConfigurationDoesNotStopARevocation(t *testing.T) {
 	sh := newShell(t)
 	sh.succeeds("", "token", "create", "--name", "leaked", "--role", "ADMIN")
-	sh.vars["PORTAL_CONFIG"] = filepath.Join(t.TempDir(), "missing.yaml")
+	sh.vars["PORTAL_CONFIG"] = filepath.Join(t.TempDir(), "portal.yaml")
+	if err := os.WriteFile(sh.vars["PORTAL_CONFIG"], []byte("pgae: {}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	if got := sh.succeeds("", "token", "revoke", "leaked"); !strings.Contains(got.stderr, "without the configuration") {
 		t.Errorf("no warning in %q", got.stderr)
 	}
