@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -39,11 +40,26 @@ func (e unsetError) Error() string { return "no value for " + strings.Join(e, ",
 // explain puts an error into words of the portal's own where it can. Those of
 // libraries quote addresses and URLs, and would be mostly gaps once redacted.
 func explain(err error, timeout, elapsed time.Duration) *failure {
+	if known := answeredFailure(err); known != nil {
+		return known
+	}
+	// By the clock, since closing a connection at the deadline gives errors of any kind.
+	if elapsed >= timeout {
+		return &failure{fmt.Sprintf("no answer within %v", timeout), hintTimeout}
+	}
+	return cmp.Or(tlsFailure(err), networkFailure(err))
+}
+
+// answeredFailure explains the errors that say more than a timeout would; nil for others.
+func answeredFailure(err error) *failure {
 	if known, ok := errors.AsType[*failure](err); ok {
 		return known
 	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return postgresFailure(refusal)
+	}
+	if errors.Is(err, pgconn.ErrReadOnlyConnection) {
+		return &failure{"the server is read-only", hintReadOnly}
 	}
 	if refusal, ok := errors.AsType[redis.Error](err); ok {
 		return redisFailure(refusal)
@@ -54,14 +70,7 @@ func explain(err error, timeout, elapsed time.Duration) *failure {
 		}
 		return &failure{"the DNS lookup failed or got no answer", hintResolver}
 	}
-	// By the clock, since closing a connection at the deadline gives errors of any kind.
-	if elapsed >= timeout {
-		return &failure{fmt.Sprintf("no answer within %v", timeout), hintTimeout}
-	}
-	if known := tlsFailure(err); known != nil {
-		return known
-	}
-	return networkFailure(err)
+	return nil
 }
 
 func tlsFailure(err error) *failure {
@@ -78,6 +87,9 @@ func tlsFailure(err error) *failure {
 		return &failure{"the certificate is for another name", hintWrongName}
 	case holds[tls.RecordHeaderError](err) || errors.Is(err, http.ErrSchemeMismatch):
 		return &failure{"the answer is not TLS", hintNotTLS}
+	// pgx has no value for this error. Only its last attempt counts, as sslmode=prefer goes on without TLS.
+	case strings.HasSuffix(err.Error(), "server refused TLS connection"):
+		return &failure{"the server does not offer TLS", hintPostgresTLS}
 	default:
 		return nil
 	}

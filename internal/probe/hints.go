@@ -22,6 +22,8 @@ const (
 	hintNoDatabase     = "The database does not exist. Create it, or correct its name or number in the target."
 	hintConnections    = "The server has no free connections. Look for a client that leaks them, or raise its limit."
 	hintStarting       = "The server is starting up, recovering or shutting down. If that lasts, check its logs."
+	hintReadOnly       = "The server takes no writes. Check whether it is a standby, or has default_transaction_read_only set."
+	hintPostgresTLS    = "The URL's sslmode demands TLS. Turn ssl on in the server, or lower sslmode if the network is trusted."
 	hintQuery          = "The server is up, but the query failed. Run it by hand as the same user."
 
 	hintStatus      = "The server is up, but gave another status. Check the target's path and method, and expect.status."

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"net"
 	"net/url"
@@ -92,11 +93,24 @@ func postgresConfig(target *url.URL) (*pgconn.Config, error) {
 	return &config.Config, nil
 }
 
+// ExplainPostgres turns an error of the PostgreSQL driver, which must not be nil,
+// into a short cause and what to try. The cause may quote the server, so it still needs redacting.
+func ExplainPostgres(err error) (cause, hint string) {
+	known := answeredFailure(err)
+	if known == nil && (pgconn.Timeout(err) || errors.Is(err, context.DeadlineExceeded)) {
+		return "no answer in time", hintTimeout
+	}
+	known = cmp.Or(known, tlsFailure(err), networkFailure(err))
+	return known.problem, known.hint
+}
+
 func postgresFailure(refusal *pgconn.PgError) *failure {
 	hint := hintQuery
 	switch refusal.Code {
 	case "28000", "28P01": // invalid_authorization_specification, invalid_password
 		hint = hintAuthentication
+	case "25006": // read_only_sql_transaction
+		hint = hintReadOnly
 	case "3D000": // invalid_catalog_name
 		hint = hintNoDatabase
 	case "53300": // too_many_connections

@@ -1,12 +1,17 @@
 package probe_test
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
+	"io"
 	"net"
 	"net/url"
+	"strings"
+	"syscall"
 	"testing"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/statusportal/portal/internal/probe"
@@ -71,4 +76,32 @@ func TestPostgresStartingUp(t *testing.T) {
 		_ = backend.Flush()
 	})
 	down("starting up", "recovering").check(t, probeOnce(t, specFor("postgres://"+address+"?sslmode=disable")))
+}
+
+func TestPostgresWithoutTLS(t *testing.T) {
+	address := serveTCP(t, func(conn net.Conn) {
+		message, _ := pgproto3.NewBackend(conn, conn).ReceiveStartupMessage()
+		if _, asksForTLS := message.(*pgproto3.SSLRequest); asksForTLS {
+			_, _ = io.WriteString(conn, "N")
+		}
+	})
+	down("the server does not offer TLS", "sslmode").check(t, probeOnce(t, specFor("postgres://"+address+"?sslmode=require")))
+	down("was closed", "hung up").check(t, probeOnce(t, specFor("postgres://"+address+"?sslmode=prefer")))
+}
+
+func TestExplainPostgres(t *testing.T) {
+	for _, test := range []struct {
+		err         error
+		cause, hint string
+	}{
+		{&pgconn.PgError{Code: "25006", Message: "cannot write"}, "cannot write (SQLSTATE 25006)", "standby"},
+		{pgconn.ErrReadOnlyConnection, "the server is read-only", "standby"},
+		{syscall.ECONNREFUSED, "the connection was refused", "Nothing listens"},
+		{context.DeadlineExceeded, "no answer in time", "hung or overloaded"},
+	} {
+		cause, hint := probe.ExplainPostgres(fmt.Errorf("db.internal: %w", test.err))
+		if cause != test.cause || !strings.Contains(hint, test.hint) {
+			t.Errorf("%v is explained as %q, %q", test.err, cause, hint)
+		}
+	}
 }
