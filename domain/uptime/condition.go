@@ -45,6 +45,18 @@ func (d *Durations) Total() time.Duration {
 	return total
 }
 
+func (d *Durations) add(other *Durations) {
+	for condition, spent := range other {
+		d[condition] += spent
+	}
+}
+
+// complete accounts for the rest of start..end: it is [Up] from firstSeen on, and [NoData] before.
+func (d *Durations) complete(start, end, firstSeen time.Time) {
+	d[Up] = max(0, overlap(firstSeen, end, start, end)-d.Total())
+	d[NoData] += max(0, end.Sub(start)-d.Total())
+}
+
 // A Reading is a condition with its public explanation. The zero value is no data.
 type Reading struct {
 	Condition Condition `json:"condition"`

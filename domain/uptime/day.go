@@ -10,8 +10,7 @@ const causesPerDay = 3
 
 // A Day is the roll-up of one component on one date.
 type Day struct {
-	Date Date `json:"date"`
-	// Spent counts as [Up] whatever part of the day is in no other condition.
+	Date  Date      `json:"date"`
 	Spent Durations `json:"spent"`
 	// Causes are distinct, the worst first and then the earliest.
 	Causes []Reading `json:"causes,omitempty"`
@@ -29,12 +28,19 @@ func wholeDay(date Date, condition Condition, length time.Duration) Day {
 	return day
 }
 
-// with returns the day with some of its time moved from [Up] to another condition.
+// with returns the day with more time spent in a condition.
 func (d Day) with(reading Reading, spent time.Duration) Day {
-	// A change of zone can make a date last longer than it was going to.
-	d.Spent[Up] = max(0, d.Spent[Up]-spent)
 	d.Spent[reading.Condition] += spent
 	d.Causes = withCause(d.Causes, reading)
+	return d
+}
+
+// plus returns the day with the time and the causes of another added.
+func (d Day) plus(other Day) Day {
+	d.Spent.add(&other.Spent)
+	for _, cause := range other.Causes {
+		d.Causes = withCause(d.Causes, cause)
+	}
 	return d
 }
 

@@ -25,14 +25,13 @@ type Ledger struct {
 // forgotten once its last day is out of the window.
 func (l Ledger) Observe(view *status.PublicView, at time.Time, zone *time.Location) Ledger {
 	at = normalize(at)
-	today := DateOf(at, zone)
-	oldest := today.windowStart()
+	oldest := DateOf(at, zone).windowStart()
 
 	records := make(map[string]*Record, len(view.Components))
 	for id, component := range view.Components {
 		record := l.Records[id]
 		if record == nil {
-			record = newRecord(today, zone)
+			record = &Record{FirstSeen: at, Open: Interval{Since: at}}
 		}
 		shown, lock := read(component)
 		records[id] = record.enter(Interval{Shown: shown, Lock: lock, Since: at}, zone).from(oldest)

@@ -202,12 +202,33 @@ func TestDaysAreAsLongAsTheZoneMakesThem(t *testing.T) {
 }
 
 func TestAChangeOfZoneLeavesPastDaysAlone(t *testing.T) {
-	line := upSince(noon.Add(-9*day)).spell(down, noon.Add(-3*day+11*time.Hour), 2*time.Hour)
+	line := upSince(longAgo).spell(down, noon.Add(-3*day+11*time.Hour), 2*time.Hour)
 	before := line.history(noon)
 	line.zone = loadZone(t, "Asia/Tokyo")
 	after := line.then(up, noon).history(noon)
 	if !reflect.DeepEqual(before.Days[:today], after.Days[:today]) {
 		t.Error("the days before today changed")
+	}
+}
+
+func TestAChangeOfZoneLeavesThePercentageAlone(t *testing.T) {
+	zones := []string{"Europe/Berlin", "UTC", "Asia/Tokyo", "Pacific/Honolulu", "Pacific/Kiritimati"}
+	for _, from := range zones {
+		for _, to := range zones {
+			t.Run(from+" to "+to, func(t *testing.T) {
+				for hour := range 24 {
+					added := noon.Add(time.Duration(hour) * time.Hour)
+					changed := added.Add(5 * time.Minute)
+					line := timeline{zone: loadZone(t, from)}.then(up, added).spell(down, added.Add(time.Minute), 19*time.Second)
+					line.zone = loadZone(t, to)
+					wantUptime(t, line.history(changed), "93.66%")
+
+					line = line.spell(down, changed, 30*time.Hour-19*time.Second)
+					wantUptime(t, line.history(added.Add(40*time.Hour)), "25.00%")
+					wantUptime(t, line.history(added.Add(300*time.Hour)), "90.00%")
+				}
+			})
+		}
 	}
 }
 

@@ -8,10 +8,11 @@ import (
 // A Record is one component's past. It is never modified, so two ledgers that
 // hold the same pointer agree about that component.
 type Record struct {
-	// FirstDay is when the component was first seen. The hours before are [NoData] in Days.
-	FirstDay Date     `json:"firstDay"`
-	Open     Interval `json:"open"`
-	// Days holds the closed intervals, oldest first. It leaves out days that were wholly up.
+	// FirstSeen is a moment and not a date, so that no zone has a say in how long the component has been watched.
+	FirstSeen time.Time `json:"firstSeen"`
+	Open      Interval  `json:"open"`
+	// Days holds the closed intervals, oldest first. It leaves out the time
+	// that was [Up], which is whatever remains, and days that had no other.
 	Days []Day `json:"days,omitempty"`
 }
 
@@ -23,11 +24,6 @@ type Interval struct {
 	Since time.Time `json:"since"`
 }
 
-// newRecord returns the record of a component that has had no data so far on a date.
-func newRecord(today Date, zone *time.Location) *Record {
-	return &Record{FirstDay: today, Open: Interval{Since: today.start(zone).UTC()}}
-}
-
 // enter returns the record with next as its open interval, or r itself if it is in one like it.
 func (r *Record) enter(next Interval, zone *time.Location) *Record {
 	if next.Shown == r.Open.Shown && next.Lock == r.Open.Lock {
@@ -37,7 +33,7 @@ func (r *Record) enter(next Interval, zone *time.Location) *Record {
 	if next.Since.Before(r.Open.Since) {
 		next.Since = r.Open.Since
 	}
-	return &Record{FirstDay: r.FirstDay, Open: next, Days: r.daysUntil(next.Since, zone)}
+	return &Record{FirstSeen: r.FirstSeen, Open: next, Days: r.daysUntil(next.Since, zone)}
 }
 
 // daysUntil returns the days with the open interval folded in.
@@ -48,14 +44,13 @@ func (r *Record) daysUntil(until time.Time, zone *time.Location) []Day {
 	days := slices.Clone(r.Days)
 	last := DateOf(until, zone)
 	for date := max(DateOf(r.Open.Since, zone), last.windowStart()); date <= last; date++ {
-		start, end := date.start(zone), (date + 1).start(zone)
-		spent := overlap(r.Open.Since, until, start, end)
+		spent := overlap(r.Open.Since, until, date.start(zone), (date + 1).start(zone))
 		if spent == 0 {
 			continue
 		}
 		i, found := search(days, date)
 		if !found {
-			days = slices.Insert(days, i, wholeDay(date, Up, end.Sub(start)))
+			days = slices.Insert(days, i, Day{Date: date})
 		}
 		days[i] = days[i].with(r.Open.Shown, spent)
 	}
@@ -68,5 +63,5 @@ func (r *Record) from(oldest Date) *Record {
 	if expired == 0 {
 		return r
 	}
-	return &Record{FirstDay: r.FirstDay, Open: r.Open, Days: append([]Day(nil), r.Days[expired:]...)}
+	return &Record{FirstSeen: r.FirstSeen, Open: r.Open, Days: append([]Day(nil), r.Days[expired:]...)}
 }

@@ -18,25 +18,21 @@ type Summary struct {
 type History struct {
 	// Days ends with today so far. None is nil.
 	Days [Window]*Day
-	// Spent is the sum of the days. Its [Durations.Uptime] is the component's percentage.
+	// Spent is the whole window. Its [Durations.Uptime] is the component's percentage.
 	Spent Durations
 }
 
 // Summarize returns the history of each component in the catalog, with open intervals counted up to now.
 func (l Ledger) Summarize(catalog *status.Catalog, now time.Time, zone *time.Location) *Summary {
-	days := newCalendar(normalize(now), zone)
+	now = normalize(now)
+	days := newCalendar(now, zone)
 	summary := &Summary{Oldest: days.oldest, Components: make(map[string]*History, len(catalog.Components))}
 	for _, component := range catalog.Components {
-		history := &History{Days: days.unknown}
-		if record := l.Records[component.ID]; record != nil {
-			days.fill(history, record)
+		record := l.Records[component.ID]
+		if record == nil {
+			record = &Record{FirstSeen: now, Open: Interval{Since: now}}
 		}
-		for _, day := range &history.Days {
-			for condition, spent := range &day.Spent {
-				history.Spent[condition] += spent
-			}
-		}
-		summary.Components[component.ID] = history
+		summary.Components[component.ID] = days.history(record)
 	}
 	return summary
 }
@@ -65,40 +61,46 @@ func newCalendar(now time.Time, zone *time.Location) *calendar {
 	return c
 }
 
-// fill writes what a record knows into a history that has no data.
-func (c *calendar) fill(history *History, record *Record) {
-	first := min(max(0, int(record.FirstDay-c.oldest)), todayIndex)
-	copy(history.Days[first:], c.up[first:])
-
-	for i := range record.Days {
-		switch day := &record.Days[i]; {
-		case day.Date >= c.oldest+todayIndex:
-			history.Days[todayIndex] = addToToday(*history.Days[todayIndex], day)
-		case day.Date >= c.oldest:
-			history.Days[day.Date-c.oldest] = day
+// history returns what a record knows of the window.
+func (c *calendar) history(record *Record) *History {
+	history := &History{}
+	for i, day := range c.timeNotUp(record) {
+		start, end := c.bounds[i], c.bounds[i+1]
+		isQuiet := day.Spent == Durations{}
+		switch {
+		case isQuiet && !record.FirstSeen.After(start):
+			history.Days[i] = c.up[i]
+		case isQuiet && !record.FirstSeen.Before(end):
+			history.Days[i] = c.unknown[i]
+		default:
+			history.Spent.add(&day.Spent)
+			day.Date = c.oldest + Date(i)
+			day.Spent.complete(start, end, record.FirstSeen)
+			history.Days[i] = new(day)
 		}
 	}
-
-	if record.Open.Shown.Condition == Up {
-		return
-	}
-	for i := todayIndex; i >= first && record.Open.Since.Before(c.bounds[i+1]); i-- {
-		if spent := overlap(record.Open.Since, c.bounds[Window], c.bounds[i], c.bounds[i+1]); spent > 0 {
-			history.Days[i] = new(history.Days[i].with(record.Open.Shown, spent))
-		}
-	}
+	// Not the sum of the days: one that was rolled up in another zone may hold more than fits between these midnights.
+	history.Spent.complete(c.bounds[0], c.bounds[Window], record.FirstSeen)
+	return history
 }
 
-// addToToday takes all but the time up from a roll-up, since that includes
-// the hours still to come. Its date is tomorrow's if the zone has moved west.
-func addToToday(soFar Day, rollUp *Day) *Day {
-	for condition, spent := range rollUp.Spent {
-		if Condition(condition) != Up {
-			soFar = soFar.with(Reading{Condition: Condition(condition)}, spent)
+// timeNotUp places a record's roll-ups and its open interval in the window.
+func (c *calendar) timeNotUp(record *Record) (days [Window]Day) {
+	for _, day := range record.Days {
+		switch i := int(day.Date - c.oldest); {
+		case i > todayIndex: // The zone has moved west.
+			days[todayIndex] = days[todayIndex].plus(day)
+		case i >= 0:
+			days[i] = day
 		}
 	}
-	for _, cause := range rollUp.Causes {
-		soFar.Causes = withCause(soFar.Causes, cause)
+	if record.Open.Shown.Condition == Up {
+		return days
 	}
-	return &soFar
+	for i := todayIndex; i >= 0 && record.Open.Since.Before(c.bounds[i+1]); i-- {
+		if spent := overlap(record.Open.Since, c.bounds[Window], c.bounds[i], c.bounds[i+1]); spent > 0 {
+			days[i] = days[i].with(record.Open.Shown, spent)
+		}
+	}
+	return days
 }

@@ -8,7 +8,7 @@ import (
 
 type uptimeComponentRow struct {
 	Component string `gorm:"primaryKey"`
-	FirstDay  uptime.Date
+	FirstSeen time.Time
 	Shown     uptime.Reading `gorm:"embedded;embeddedPrefix:shown_"`
 	Lock      uptime.Reading `gorm:"embedded;embeddedPrefix:lock_"`
 	Since     time.Time
@@ -18,20 +18,19 @@ func (uptimeComponentRow) TableName() string { return "uptime_components" }
 
 func newUptimeComponentRow(component string, record *uptime.Record) uptimeComponentRow {
 	return uptimeComponentRow{
-		Component: component, FirstDay: record.FirstDay,
+		Component: component, FirstSeen: record.FirstSeen.UTC(),
 		Shown: record.Open.Shown, Lock: record.Open.Lock, Since: record.Open.Since.UTC(),
 	}
 }
 
 func (r uptimeComponentRow) record() *uptime.Record {
-	return &uptime.Record{FirstDay: r.FirstDay, Open: uptime.Interval{Shown: r.Shown, Lock: r.Lock, Since: r.Since.UTC()}}
+	return &uptime.Record{FirstSeen: r.FirstSeen.UTC(), Open: uptime.Interval{Shown: r.Shown, Lock: r.Lock, Since: r.Since.UTC()}}
 }
 
 type uptimeDayRow struct {
 	Component       string      `gorm:"primaryKey"`
 	Day             uptime.Date `gorm:"primaryKey;autoIncrement:false"`
 	NoDataMs        int64
-	UpMs            int64
 	MaintenanceMs   int64
 	DegradedMs      int64
 	PausedMs        int64
@@ -58,11 +57,10 @@ func (r *uptimeDayRow) day() uptime.Day {
 	return day
 }
 
-// milliseconds returns the column of each condition.
-func (r *uptimeDayRow) milliseconds() [len(uptime.Durations{})]*int64 {
-	return [...]*int64{
+// milliseconds returns the column of each condition but up, which a record leaves out.
+func (r *uptimeDayRow) milliseconds() map[uptime.Condition]*int64 {
+	return map[uptime.Condition]*int64{
 		uptime.NoData:        &r.NoDataMs,
-		uptime.Up:            &r.UpMs,
 		uptime.Maintenance:   &r.MaintenanceMs,
 		uptime.Degraded:      &r.DegradedMs,
 		uptime.Paused:        &r.PausedMs,

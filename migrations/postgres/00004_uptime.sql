@@ -1,8 +1,8 @@
 -- +goose Up
--- Each component's open interval. Dates count days from 1970-01-01.
+-- Each component's open interval.
 CREATE TABLE uptime_components (
     component       TEXT PRIMARY KEY,
-    first_day       INTEGER NOT NULL,
+    first_seen      TIMESTAMPTZ NOT NULL,
     shown_condition INTEGER NOT NULL,
     shown_cause     TEXT NOT NULL,
     lock_condition  INTEGER NOT NULL,
@@ -10,12 +10,12 @@ CREATE TABLE uptime_components (
     since           TIMESTAMPTZ NOT NULL
 );
 
--- Closed intervals, rolled up. A day that was wholly up has no row.
+-- Closed intervals, rolled up. Time up is what remains, so a day that was wholly up has no row.
+-- Days count from 1970-01-01.
 CREATE TABLE uptime_days (
     component         TEXT NOT NULL,
     day               INTEGER NOT NULL,
     no_data_ms        BIGINT NOT NULL,
-    up_ms             BIGINT NOT NULL,
     maintenance_ms    BIGINT NOT NULL,
     degraded_ms       BIGINT NOT NULL,
     paused_ms         BIGINT NOT NULL,
