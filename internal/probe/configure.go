@@ -2,21 +2,34 @@ package probe
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"time"
 
 	"github.com/statusportal/portal/domain/status"
 )
 
+// removalMemory is how long a removed dependency's state is kept, as it may only be missing from a half-written file.
+const removalMemory = 5 * time.Minute
+
+type removal struct {
+	monitor *monitor
+	at      time.Time
+}
+
 // Configure sets what is probed, before or during [Runner.Run]. A spec that is
 // unchanged keeps its state, samples and schedule. A new one starts from its
-// state in stored, so that what was down stays down until it succeeds.
+// state in stored, so that what was down stays down until it succeeds. One
+// that was removed a moment ago carries on from the state that it had.
 func (r *Runner) Configure(specs []Spec, stored map[string]status.DependencyState) {
 	candidates := r.prepare(specs)
 
 	defer r.announce()
 	r.mu.Lock()
 	defer r.mu.Unlock()
+
+	now := time.Now()
+	maps.DeleteFunc(r.removed, func(_ string, gone removal) bool { return now.Sub(gone.at) > removalMemory })
 
 	previous := r.byID
 	r.monitors, r.byID = candidates, make(map[string]*monitor, len(candidates))
@@ -26,6 +39,8 @@ func (r *Runner) Configure(specs []Spec, stored map[string]status.DependencyStat
 			old.shownTarget, old.advice = m.shownTarget, m.advice
 			r.monitors[i] = old
 			m.stop()
+		} else if gone, ok := r.removed[id]; ok {
+			r.readmitLocked(m, gone.monitor, stored[id])
 		} else {
 			r.admitLocked(m, old, stored[id])
 		}
@@ -34,6 +49,9 @@ func (r *Runner) Configure(specs []Spec, stored map[string]status.DependencyStat
 	for id, old := range previous {
 		if r.byID[id] != old {
 			old.stop()
+		}
+		if r.byID[id] == nil {
+			r.removed[id] = removal{old, now}
 		}
 	}
 }
@@ -56,7 +74,10 @@ func (r *Runner) prepare(specs []Spec) []*monitor {
 // admitLocked sets a monitor up in place of old, which may be nil.
 func (r *Runner) admitLocked(m, old *monitor, state status.DependencyState) {
 	if old != nil {
-		state, m.lastBeat = cmp.Or(old.damper.state, state), old.lastBeat
+		state = cmp.Or(old.damper.state, state)
+		if m.isHeartbeat() {
+			m.pulse = old.pulse
+		}
 	}
 	m.resumeLocked(state)
 	if m.obstacle != nil {
@@ -64,5 +85,15 @@ func (r *Runner) admitLocked(m, old *monitor, state status.DependencyState) {
 	}
 	if r.running {
 		r.startLocked(m)
+	}
+}
+
+// readmitLocked sets a monitor up in place of one that was removed.
+func (r *Runner) readmitLocked(m, old *monitor, state status.DependencyState) {
+	delete(r.removed, m.spec.ID)
+	r.admitLocked(m, old, state)
+	// Whoever listens has forgotten the dependency, and the next verdict may be an interval away.
+	if m.obstacle == nil && m.damper.state.IsAmiss() {
+		r.queueLocked(m, old.latest.problem)
 	}
 }

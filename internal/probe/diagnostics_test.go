@@ -28,7 +28,7 @@ func TestAClosedPortGivesNoCredentialAway(t *testing.T) {
 	}, spec)
 
 	undamped := r.refresh(t)
-	outcome{status.Healthy, "the connection was refused", "Ask the web team. Nothing listens"}.check(t, undamped)
+	outcome{status.Healthy, "the connection was refused", "Ask the web team.\nNothing listens"}.check(t, undamped)
 	got := r.refresh(t)
 	if want := "http://" + address + "/hooks/[REDACTED]"; got.SanitizedTarget != want {
 		t.Errorf("the target shows as %s, want %s", got.SanitizedTarget, want)

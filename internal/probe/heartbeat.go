@@ -12,6 +12,28 @@ import (
 // saveWait is how long a beat's sender is kept waiting for the database.
 const saveWait = 500 * time.Millisecond
 
+// A pulse is what decides when a heartbeat is due. It outlasts changes of the spec.
+type pulse struct {
+	// listeningSince is when this process began to take the heartbeat's beats.
+	listeningSince time.Time
+	lastBeat       time.Time
+	// lastGrace is when the last stored grace began.
+	lastGrace time.Time
+}
+
+// countsFrom returns when the current interval began. A job that may have called
+// while nobody was listening gets a grace, but only one until it beats again.
+func (p pulse) countsFrom(interval time.Duration) time.Time {
+	switch {
+	case p.lastGrace.After(p.lastBeat):
+		return p.lastGrace
+	case p.lastBeat.Add(interval).After(p.listeningSince):
+		return p.lastBeat
+	default:
+		return p.listeningSince
+	}
+}
+
 // Beat records that a heartbeat's job has run, which makes it healthy at once.
 // The only error is [fault.NotFound]: if the database is away, the beat counts
 // all the same and is saved later.
@@ -56,9 +78,9 @@ func (r *Runner) recordBeatLocked(m *monitor) {
 	}
 }
 
-func (r *Runner) watchHeartbeat(m *monitor, start time.Time) {
+func (r *Runner) watchHeartbeat(m *monitor) {
 	for {
-		due := r.judgeHeartbeat(m, start)
+		due := r.judgeHeartbeat(m)
 		r.announce()
 		select {
 		case <-m.ctx.Done():
@@ -70,14 +92,10 @@ func (r *Runner) watchHeartbeat(m *monitor, start time.Time) {
 }
 
 // judgeHeartbeat returns a channel that fires when the next beat is due; nil if it is overdue.
-func (r *Runner) judgeHeartbeat(m *monitor, start time.Time) <-chan time.Time {
+func (r *Runner) judgeHeartbeat(m *monitor) <-chan time.Time {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	due := m.lastBeat.Add(m.spec.Interval)
-	if !due.After(start) {
-		// The job may have called while nobody was listening.
-		due = start.Add(m.spec.Interval)
-	}
+	due := m.countsFrom(m.spec.Interval).Add(m.spec.Interval)
 	if wait := time.Until(due); wait > 0 {
 		r.recordBeatLocked(m)
 		return time.After(wait)

@@ -18,8 +18,24 @@ import (
 type memoryBeats struct {
 	hung atomic.Bool
 
-	mu    sync.Mutex
-	beats map[string]time.Time
+	mu            sync.Mutex
+	beats, graces map[string]time.Time
+}
+
+func (b *memoryBeats) LastGraces(context.Context) (map[string]time.Time, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return maps.Clone(b.graces), nil
+}
+
+func (b *memoryBeats) SaveGraces(_ context.Context, graces map[string]time.Time) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.graces == nil {
+		b.graces = map[string]time.Time{}
+	}
+	maps.Copy(b.graces, graces)
+	return nil
 }
 
 func (b *memoryBeats) LastBeats(ctx context.Context) (map[string]time.Time, error) {
@@ -110,6 +126,54 @@ func TestAHeartbeatAcrossARestart(t *testing.T) {
 				after.wantMissedIn(t, test.thenDue)
 				after.wantChanges(t, test.want...)
 			})
+		})
+	}
+}
+
+func TestRestartsGiveOneGraceUntilTheNextBeat(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		beats := &memoryBeats{beats: map[string]time.Time{}}
+		// At first the job has never run, and then it falls due while the portal is off.
+		for range 2 {
+			_, stop := startHeartbeat(t, beats, status.Healthy)
+			time.Sleep(40 * time.Minute)
+			stop()
+
+			r, stop := startHeartbeat(t, beats, status.Healthy)
+			r.wantMissedIn(t, 20*time.Minute)
+			r.beat(t)
+			stop()
+			time.Sleep(2 * time.Hour)
+		}
+	})
+}
+
+func TestEditingAHeartbeatGivesNoGrace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, _ := startHeartbeat(t, nil, "")
+		spec := specFor("heartbeat")
+		time.Sleep(40 * time.Minute)
+		r.Configure([]probe.Spec{spec}, nil)
+		r.wantMissedIn(t, 20*time.Minute)
+
+		r.beat(t)
+		time.Sleep(40 * time.Minute)
+		spec.Interval = 30 * time.Minute
+		r.Configure([]probe.Spec{spec}, nil)
+		synctest.Wait()
+		down("no heartbeat within 30m", "").check(t, r.Diagnostics()[0])
+	})
+}
+
+func TestWhatIsPutBackSoonKeepsItsState(t *testing.T) {
+	for away, want := range map[time.Duration][]status.DependencyState{time.Minute: {status.Unavailable}, time.Hour: nil} {
+		synctest.Test(t, func(t *testing.T) {
+			r, _ := startHeartbeat(t, nil, status.Unavailable)
+			r.Configure(nil, nil)
+			time.Sleep(away)
+			r.Configure([]probe.Spec{specFor("heartbeat")}, nil)
+			synctest.Wait()
+			r.wantChanges(t, want...)
 		})
 	}
 }

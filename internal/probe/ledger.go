@@ -14,12 +14,16 @@ const (
 	lastSaveTimeout = time.Second
 )
 
-// Beats keeps the time of each heartbeat's last beat, by dependency id.
+// Beats keeps the time of each heartbeat's last beat and last grace, by dependency id.
 type Beats interface {
 	// LastBeats returns all that were saved.
 	LastBeats(ctx context.Context) (map[string]time.Time, error)
 	// SaveBeats keeps these, except where it has a later one.
 	SaveBeats(ctx context.Context, beats map[string]time.Time) error
+	// LastGraces returns the start of each grace that was saved.
+	LastGraces(ctx context.Context) (map[string]time.Time, error)
+	// SaveGraces keeps these, except where it has a later one.
+	SaveGraces(ctx context.Context, graces map[string]time.Time) error
 }
 
 // A ledger is the work that waits for [Beats]. One goroutine does it, so a
@@ -96,23 +100,56 @@ func (r *Runner) loadBeats(ctx context.Context) error {
 		return nil
 	}
 
-	beats, err := r.options.Beats.LastBeats(ctx)
-	r.mu.Lock()
-	defer r.mu.Unlock()
+	err := r.reconcile(ctx)
 	if err != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
 		r.ledger.needsLoad = true
+	}
+	return err
+}
+
+// reconcile takes in what is stored, and stores the graces that are granted in the light of it.
+func (r *Runner) reconcile(ctx context.Context) error {
+	beats, err := r.options.Beats.LastBeats(ctx)
+	if err != nil {
 		return err
 	}
-	now := time.Now()
-	for id, at := range beats {
-		// A beat from a clock that ran ahead must not put the deadline off.
-		if at.After(now) {
-			at = now
-		}
-		if m := r.byID[id]; m != nil && at.After(m.lastBeat) {
-			m.lastBeat = at
-			nudge(m.beaten)
-		}
+	graces, err := r.options.Beats.LastGraces(ctx)
+	if err != nil {
+		return err
+	}
+	if granted := r.adopt(beats, graces); len(granted) > 0 {
+		return r.options.Beats.SaveGraces(ctx, granted)
 	}
 	return nil
+}
+
+// adopt hands each heartbeat its stored times, and returns the graces that are not yet stored.
+func (r *Runner) adopt(beats, graces map[string]time.Time) map[string]time.Time {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	granted := map[string]time.Time{}
+	for id, m := range r.byID {
+		if !m.isHeartbeat() {
+			continue
+		}
+		m.lastBeat, m.lastGrace = advance(m.lastBeat, beats[id]), advance(m.lastGrace, graces[id])
+		if from := m.countsFrom(m.spec.Interval); from.After(m.lastBeat) && from.After(graces[id]) {
+			granted[id] = from
+		}
+		nudge(m.beaten)
+	}
+	return granted
+}
+
+// advance returns the later of two times. One from a clock that ran ahead must not put a deadline off.
+func advance(known, stored time.Time) time.Time {
+	if now := time.Now(); stored.After(now) {
+		return now
+	}
+	if stored.After(known) {
+		return stored
+	}
+	return known
 }

@@ -29,10 +29,12 @@ type monitor struct {
 	// The rest is guarded by the Runner's mutex.
 	damper    damper
 	announced status.DependencyState
+	// wasAmiss is about the last state announced, here or before a reload or restart.
+	wasAmiss bool
 	// latest has its problem redacted.
-	latest   finding
-	recent   []status.Sample
-	lastBeat time.Time
+	latest finding
+	recent []status.Sample
+	pulse
 	// shownTarget and advice are the spec's target and remediation, redacted.
 	shownTarget, advice string
 }
@@ -53,6 +55,7 @@ func (m *monitor) isHeartbeat() bool { return m.obstacle == nil && m.target == n
 // resumeLocked starts from a state that probes found earlier. Whether the
 // dependency was misconfigured or disabled says nothing about its health.
 func (m *monitor) resumeLocked(state status.DependencyState) {
+	m.wasAmiss = state.IsAmiss()
 	if state == status.Healthy || state == status.Slow || state == status.Unavailable {
 		m.damper.state = state
 	}
@@ -105,7 +108,7 @@ func (m *monitor) diagnosticLocked() status.Diagnostic {
 		diagnostic.Error = new(problem)
 	}
 	if problem != "" || hint != "" {
-		diagnostic.Remediation = strings.TrimSpace(m.advice + " " + hint)
+		diagnostic.Remediation = strings.TrimSpace(m.advice + "\n" + hint)
 	}
 	return diagnostic
 }

@@ -45,7 +45,9 @@ type Runner struct {
 	mu       sync.Mutex
 	monitors []*monitor
 	byID     map[string]*monitor
-	running  bool
+	// removed holds what reloads took away in the last [removalMemory], by id.
+	removed map[string]removal
+	running bool
 	// started counts the monitors ever started, to give each its place in the interval.
 	started int
 	// changes wait for OnChange, which one goroutine at a time is announcing to.
@@ -72,7 +74,7 @@ func NewRunner(options Options) *Runner {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	options.Resolver = cmp.Or(options.Resolver, net.DefaultResolver)
 
-	r := &Runner{options: options, ledgerWork: make(chan struct{}, 1), ledger: newLedger()}
+	r := &Runner{options: options, removed: map[string]removal{}, ledgerWork: make(chan struct{}, 1), ledger: newLedger()}
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	return r
 }

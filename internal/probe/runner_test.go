@@ -2,9 +2,11 @@ package probe_test
 
 import (
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -45,6 +47,19 @@ func TestWhatWasDownStaysDownUntilItSucceeds(t *testing.T) {
 	code.Store(http.StatusOK)
 	wantHealthy(t, r.refresh(t))
 	r.wantChanges(t, status.Unavailable, status.Healthy)
+}
+
+func TestARecoveryIsLoggedButNotAFirstSuccess(t *testing.T) {
+	site, code := serveCode(t)
+	var log strings.Builder
+	r := newRig(probe.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}, specFor(site))
+	for _, answer := range []int32{http.StatusOK, http.StatusBadGateway, http.StatusOK} {
+		code.Store(answer)
+		r.refresh(t)
+	}
+	if got := log.String(); strings.Count(got, "level=INFO") != 1 || !strings.Contains(got, "has recovered") {
+		t.Errorf("the log is:\n%s", got)
+	}
 }
 
 func TestReload(t *testing.T) {

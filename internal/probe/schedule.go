@@ -18,9 +18,12 @@ func (r *Runner) startLocked(m *monitor) {
 	now := time.Now()
 	switch {
 	case m.isHeartbeat():
+		if m.listeningSince.IsZero() {
+			m.listeningSince = now
+		}
 		r.ledger.needsLoad = true
 		nudge(r.ledgerWork)
-		r.workers.Go(func() { r.watchHeartbeat(m, now) })
+		r.workers.Go(func() { r.watchHeartbeat(m) })
 	case m.target != nil:
 		// Multiples of the golden ratio fill an interval evenly, however many there are.
 		_, place := math.Modf(float64(r.started) * math.Phi)

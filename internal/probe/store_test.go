@@ -26,3 +26,20 @@ func TestTheStoreKeepsTheLatestBeats(t *testing.T) {
 		}
 	})
 }
+
+func TestTheStoreKeepsTheLatestGraces(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, open storetest.Opener) {
+		noon := time.Date(2030, 1, 2, 12, 0, 0, 0, time.UTC)
+		later := noon.Add(time.Hour)
+		var beats probe.Beats = open()
+		for _, at := range []time.Time{noon, later, noon} {
+			if err := beats.SaveGraces(t.Context(), map[string]time.Time{"backup": at}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got, err := open().LastGraces(t.Context())
+		if diff := cmp.Diff(map[string]time.Time{"backup": later}, got); err != nil || diff != "" {
+			t.Error(diff, err)
+		}
+	})
+}

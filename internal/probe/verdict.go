@@ -8,9 +8,10 @@ import (
 
 // A change is a verdict that OnChange has yet to hear of.
 type change struct {
-	id      string
-	state   status.DependencyState
-	problem string
+	id         string
+	state      status.DependencyState
+	problem    string
+	isRecovery bool
 }
 
 // recordLocked takes a finding in. The caller calls announce once it has unlocked.
@@ -23,9 +24,15 @@ func (r *Runner) recordLocked(m *monitor, found finding) {
 		m.sampleLocked(found)
 	}
 	if m.damper.judge(found, m.spec.FailAfter) && m.damper.state != m.announced {
-		m.announced = m.damper.state
-		r.changes = append(r.changes, change{id: m.spec.ID, state: m.announced, problem: found.problem})
+		r.queueLocked(m, found.problem)
 	}
+}
+
+// queueLocked has the monitor's state announced.
+func (r *Runner) queueLocked(m *monitor, problem string) {
+	state := m.damper.state
+	r.changes = append(r.changes, change{id: m.spec.ID, state: state, problem: problem, isRecovery: m.wasAmiss && state == status.Healthy})
+	m.announced, m.wasAmiss = state, state.IsAmiss()
 }
 
 // announce hands the waiting changes to OnChange. If another goroutine is at
@@ -52,9 +59,12 @@ func (r *Runner) announce() {
 
 func (r *Runner) log(change change) {
 	logger := r.options.Logger.With(slog.String("dependency", change.id), slog.String("state", string(change.state)))
-	if change.state.IsAmiss() {
+	switch {
+	case change.state.IsAmiss():
 		logger.Warn("a dependency is amiss", "problem", change.problem)
-	} else {
+	case change.isRecovery:
+		logger.Info("a dependency has recovered")
+	default:
 		logger.Debug("a dependency has a new state")
 	}
 }

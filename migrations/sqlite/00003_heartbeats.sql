@@ -4,3 +4,9 @@ CREATE TABLE heartbeats (
     dependency TEXT PRIMARY KEY,
     beat_at    DATETIME NOT NULL
 );
+
+-- When each was last given an interval to beat in, so that a restart gives no other.
+CREATE TABLE heartbeat_graces (
+    dependency TEXT PRIMARY KEY,
+    granted_at DATETIME NOT NULL
+);
