@@ -49,12 +49,19 @@ func Load(path string, lookupEnv func(string) (string, bool)) (*Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	config, _, err := decode(path, content, lookupEnv)
+	return config, err
+}
+
+// decode is [Load] for content that has been read. It also reports whether that has any key.
+func decode(path string, content []byte, lookupEnv func(string) (string, bool)) (config *Config, hasKeys bool, err error) {
 	doc := newDocument(path, lookupEnv)
-	config := doc.read(doc.parse(content))
+	root := doc.parse(content)
+	config = doc.read(root)
 	if len(doc.problems) > 0 {
-		return nil, doc.problems.sorted()
+		return nil, false, doc.problems.sorted()
 	}
-	return config, nil
+	return config, root != nil && len(root.Content) > 0, nil
 }
 
 // readSections lists the keys at the top of the file.
