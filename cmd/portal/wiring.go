@@ -56,6 +56,9 @@ func wire(ctx context.Context, inst *installation, base *url.URL) (*portal, erro
 	options := inst.serviceOptions()
 	options.BaseURL, options.SaveDir = base.String(), inst.settings.DataDir
 	options.Publish, options.Prepare, options.Diagnostics = p.snapshots.Publish, p.prepareToServe, p.probes.Diagnostics
+	if inst.settings.DatabaseURL.IsSet() {
+		options.Explain = probe.ExplainPostgres
+	}
 	p.service = service.New(options)
 
 	p.metrics = metrics.New(metrics.Sources{

@@ -51,25 +51,26 @@ func (v *PublicView) Banner() Banner {
 }
 
 // leadingReasons returns the distinct reasons of the causes that decide the state.
+// If there are several, each says what it is about.
 func (v *PublicView) leadingReasons() []string {
 	if v.State == Maintenance && v.MaintenanceWindow != nil {
 		return []string{v.MaintenanceWindow.PublicMessage}
 	}
-	var reasons []string
-	add := func(reason string) {
+	var reasons, labelled []string
+	add := func(label, reason string) {
 		if reason != "" && !slices.Contains(reasons, reason) {
-			reasons = append(reasons, reason)
+			reasons, labelled = append(reasons, reason), append(labelled, label+": "+reason)
 		}
 	}
 	for _, pause := range v.PausedScopes {
 		if pause.State == v.State {
-			add(pause.PublicReason)
+			add(pause.Label, pause.PublicReason)
 		}
 	}
 	if v.State == Degraded {
 		for _, id := range slices.Sorted(maps.Keys(v.Components)) {
-			add(v.Components[id].Problem)
+			add(v.Components[id].Label, v.Components[id].Problem)
 		}
 	}
-	return reasons
+	return pick(len(reasons) > 1, labelled, reasons)
 }

@@ -31,7 +31,7 @@ func TestBanner(t *testing.T) {
 		badge, message string
 	}{
 		{nil, status.Operational, "Operational", "All systems are operational."},
-		{changes{degrade("api"), pause("defi")}, status.Degraded, "Degraded", "Checking defi\nSlow api"},
+		{changes{degrade("api"), pause("defi")}, status.Degraded, "Degraded", "DeFi: Checking defi\nAPI: Slow api"},
 		{changes{outage}, status.Degraded, "Outage", "Down"},
 		{changes{outage, pause("defi"), pause("trading")}, status.Paused, "Paused", "Checking trading"},
 		{changes{pause("trading"), openWindow()}, status.Maintenance, "Maintenance", "Upgrading"},

@@ -1,7 +1,6 @@
 package status
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -56,18 +55,40 @@ func isVersion(segment []byte) bool {
 	return true
 }
 
-// startsWith reports whether the first segment is name, with or without a
-// suffix such as ".json", and returns the rest.
-func (r route) startsWith(name string) (rest route, ok bool) {
+// A suffixRule says which suffixes leave a segment its name. Both err towards refusing.
+type suffixRule bool
+
+const (
+	// anySuffix is for what refuses: "/orders.php/7" may well be "/orders".
+	anySuffix suffixRule = true
+	// formatSuffix is for what exempts: "/status.json" is "/status", and "/status.update" is not.
+	formatSuffix suffixRule = false
+)
+
+// startsWith reports whether the first segment is name, and returns the rest.
+func (r route) startsWith(name string, rule suffixRule) (rest route, ok bool) {
 	if len(r) <= len(name) || string(r[1:1+len(name)]) != name {
 		return nil, false
 	}
 	rest = r[1+len(name):]
-	if len(rest) == 0 || rest[0] == '/' {
+	switch {
+	case len(rest) == 0 || rest[0] == '/':
 		return rest, true
+	case rule == anySuffix && rest[0] == '.':
+		_, rest = rest.next()
+		return rest, true
+	default:
+		return nil, isFormat(rest)
 	}
-	// Only a last segment has a suffix: "/status.example/orders" is no status route.
-	return nil, rest[0] == '.' && bytes.IndexByte(rest, '/') < 0
+}
+
+func isFormat(suffix []byte) bool {
+	switch string(suffix) {
+	case ".json", ".xml", ".html", ".txt":
+		return true
+	default:
+		return false
+	}
 }
 
 // A pattern is a prefix of segments, with "*" for any one.
@@ -96,13 +117,13 @@ func compileScopePatterns(paths []string) []pattern {
 	return compilePatterns(all)
 }
 
-func (p pattern) matches(r route) bool {
+func (p pattern) matches(r route, rule suffixRule) bool {
 	for _, name := range p {
 		ok := len(r) > 0
 		if name == "*" {
 			_, r = r.next()
 		} else {
-			r, ok = r.startsWith(name)
+			r, ok = r.startsWith(name, rule)
 		}
 		if !ok {
 			return false
@@ -111,9 +132,9 @@ func (p pattern) matches(r route) bool {
 	return true
 }
 
-func matchesAny(patterns []pattern, r route) bool {
+func matchesAny(patterns []pattern, r route, rule suffixRule) bool {
 	for _, p := range patterns {
-		if p.matches(r) {
+		if p.matches(r, rule) {
 			return true
 		}
 	}

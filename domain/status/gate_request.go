@@ -117,7 +117,7 @@ func (g *Gate) exemption(path target) BypassReason {
 		case dotted:
 			return ""
 		case isStatusRoute(r):
-		case matchesAny(g.exempt, r):
+		case matchesAny(g.exempt, r, formatSuffix):
 			reason = ExemptPath
 		default:
 			return ""
@@ -128,8 +128,8 @@ func (g *Gate) exemption(path target) BypassReason {
 
 func isStatusRoute(r route) bool {
 	r = r.withoutAPIPrefix()
-	_, isStatus := r.startsWith("status")
-	_, isHealth := r.startsWith("health")
+	_, isStatus := r.startsWith("status", formatSuffix)
+	_, isHealth := r.startsWith("health", formatSuffix)
 	return isStatus || isHealth
 }
 
@@ -139,7 +139,7 @@ func anyOwns(scopes []gateScope, explicit string, path target) bool {
 		unprefixed := r.withoutAPIPrefix()
 		for i := range scopes {
 			scope := &scopes[i]
-			if _, named := unprefixed.startsWith(scope.id); named || scope.id == explicit || matchesAny(scope.paths, r) {
+			if _, named := unprefixed.startsWith(scope.id, anySuffix); named || scope.id == explicit || matchesAny(scope.paths, r, anySuffix) {
 				return true
 			}
 		}

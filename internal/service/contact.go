@@ -26,6 +26,7 @@ type contact struct {
 	samples []status.Sample
 	// failure is why the database last refused; empty once it has taken a write.
 	failure redact.Text
+	hint    string
 }
 
 func (c *contact) lost() bool { return !c.lostAt.IsZero() }
@@ -51,13 +52,10 @@ func (c *contact) diagnostic(target string) status.Diagnostic {
 	}
 	if !c.failure.IsZero() {
 		diagnostic.Error = new(c.failure.String())
-		diagnostic.Remediation = "The portal's own database answers but takes no writes. " +
-			"Check its disk space, and for another program that holds a lock on it."
+		diagnostic.Remediation = c.hint + " This is the portal's own database, which it keeps trying by itself."
 	}
 	if c.lost() {
 		diagnostic.State = status.Unavailable
-		diagnostic.Remediation = "Check that the portal's own database is running and accepts its credentials. " +
-			"The portal reconnects by itself."
 	}
 	return diagnostic
 }
@@ -89,7 +87,8 @@ func (s *Service) failToWrite(err error) {
 }
 
 func (s *Service) fail(err error, isLost bool, message string) {
-	failure := s.options.Redactor(nil).Redact(cmp.Or(errors.Unwrap(err), err).Error())
+	cause, hint := s.options.Explain(cmp.Or(errors.Unwrap(err), err))
+	failure := s.options.Redactor(nil).Redact(cause)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -99,6 +98,6 @@ func (s *Service) fail(err error, isLost bool, message string) {
 	if isLost && !s.contact.lost() {
 		s.contact.lostAt = s.now()
 	}
-	s.contact.failure, s.contact.owesHold = failure, true
+	s.contact.failure, s.contact.hint, s.contact.owesHold = failure, hint, true
 	s.publishLocked()
 }

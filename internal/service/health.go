@@ -1,6 +1,7 @@
 package service
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,8 +10,17 @@ import (
 	"github.com/statusportal/portal/domain/status"
 )
 
-// notedVerdicts is how many dependencies an entry in the history names.
-const notedVerdicts = 10
+const (
+	// notedVerdicts is how many dependencies an entry in the history names.
+	notedVerdicts = 10
+	// maxOvertaken bounds what flapping adds to the history after an outage. Later ones are left out.
+	maxOvertaken = 100
+)
+
+type verdict struct {
+	dependency string
+	state      status.DependencyState
+}
 
 // ObserveHealth takes a probe's verdict, and does not wait for the database.
 // Verdicts that come together are stored as one change.
@@ -24,6 +34,9 @@ func (s *Service) ObserveHealth(dependency string, state status.DependencyState)
 	// Before the first contact, what is stored may differ from what was saved.
 	if s.reconciled != nil && !differ(state, known) {
 		return
+	}
+	if isUnstored && differ(state, known) && len(s.overtaken) < maxOvertaken {
+		s.overtaken = append(s.overtaken, verdict{dependency, known})
 	}
 	if s.verdicts == nil {
 		s.verdicts = make(map[string]status.DependencyState)
@@ -59,16 +72,40 @@ func (s *Service) OperatorView(situation *status.Situation) *status.OperatorView
 	return s.Diagnose(situation).Operator(s.options.BaseURL)
 }
 
-func (s *Service) unstoredVerdicts() status.ObserveHealth {
+// catchUp commits what every change begins with, and the probes' verdicts. The
+// history also gets an outage that was over before it could be stored.
+func (s *Service) catchUp(ctx context.Context) error {
 	s.mu.Lock()
-	states, stored := maps.Clone(s.verdicts), s.ledger.facts.Health
+	overtaken, latest := s.overtaken, maps.Clone(s.verdicts)
 	s.mu.Unlock()
-	if len(states) == 0 {
-		return status.ObserveHealth{}
+	var batches []map[string]status.DependencyState
+	for _, earlier := range overtaken {
+		batches = append(batches, map[string]status.DependencyState{earlier.dependency: earlier.state})
+	}
+	if len(latest) > 0 {
+		batches = append(batches, latest)
 	}
 
+	diagnostics := s.options.Diagnostics()
+	_, err := s.commit(ctx, func(txn *transaction) error {
+		for _, states := range batches {
+			note := s.options.Redactor(nil).Redact(describeVerdicts(states, txn.ledger.facts.Health, diagnostics))
+			if err := txn.applyOwn(status.ObserveHealth{States: states, Note: note}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		s.forgetVerdicts(latest, len(overtaken))
+	}
+	return err
+}
+
+// describeVerdicts names those that differ from what is stored, with their errors.
+func describeVerdicts(states, stored map[string]status.DependencyState, diagnostics []status.Diagnostic) string {
 	var lines []string
-	for _, diagnostic := range s.options.Diagnostics() {
+	for _, diagnostic := range diagnostics {
 		if state, ok := states[diagnostic.ID]; ok && differ(state, stored[diagnostic.ID]) {
 			line := fmt.Sprintf("%s is %s", diagnostic.ID, state)
 			if state.IsAmiss() && diagnostic.Error != nil {
@@ -80,14 +117,18 @@ func (s *Service) unstoredVerdicts() status.ObserveHealth {
 	if more := len(lines) - notedVerdicts; more > 0 {
 		lines = append(lines[:notedVerdicts], fmt.Sprintf("and %d more", more))
 	}
-	return status.ObserveHealth{States: states, Note: s.options.Redactor(nil).Redact(strings.Join(lines, "\n"))}
+	return strings.Join(lines, "\n")
 }
 
 // forgetVerdicts drops those that were stored, and keeps any that have come since.
-func (s *Service) forgetVerdicts(stored map[string]status.DependencyState) {
+func (s *Service) forgetVerdicts(stored map[string]status.DependencyState, overtaken int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.verdicts, func(id string, state status.DependencyState) bool { return stored[id] == state })
+	s.overtaken = s.overtaken[overtaken:]
+	// The latest verdict must still follow any that it has overtaken meanwhile.
+	if len(s.overtaken) == 0 {
+		maps.DeleteFunc(s.verdicts, func(id string, state status.DependencyState) bool { return stored[id] == state })
+	}
 
 	// A verdict that was shown and then taken back stores nothing, and must still leave the page.
 	if shown := s.situation.Load(); !maps.Equal(shown.Facts.Health, s.ledger.facts.WithHealth(s.verdicts).Health) {

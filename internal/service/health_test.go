@@ -141,3 +141,12 @@ func TestASuspendedPortalWasNotWatching(t *testing.T) {
 	w.observe("orders-db", status.Unavailable)
 	w.wantSpent("api", uptime.NoData, 2*time.Hour)
 }
+
+func TestAnOutageThatEndsBeforeItIsStoredIsStillInTheHistory(t *testing.T) {
+	w := startWatched(t, storetest.SQLite(t)(), new(clock), "")
+	w.ObserveHealth("orders-db", status.Unavailable)
+	w.observe("orders-db", status.Healthy)
+	w.pass(time.Second)
+	w.wantState(status.Operational)
+	w.wantTriggers(status.SystemInit, status.DependencyHealthChange, status.DependencyHealthChange)
+}

@@ -39,6 +39,8 @@ type Options struct {
 	// Prepare makes the database ready, and is called when that first answers and
 	// after each outage. Any error but [fault.Unavailable] is fatal.
 	Prepare func(context.Context) error
+	// Explain words a failure of the database for operators, and says what to try.
+	Explain func(error) (cause, hint string)
 	// Diagnostics describes the dependencies that are probed.
 	Diagnostics func() []status.Diagnostic
 	// Now replaces [time.Now].
@@ -76,6 +78,8 @@ type Service struct {
 	watch             watch
 	// verdicts are the probes' that are not stored yet.
 	verdicts map[string]status.DependencyState
+	// overtaken are verdicts, oldest first, that the next one replaced before they were stored.
+	overtaken []verdict
 }
 
 // A ledger is what is stored of the status.
@@ -93,6 +97,11 @@ func New(options Options) *Service {
 	}
 	if options.Diagnostics == nil {
 		options.Diagnostics = func() []status.Diagnostic { return nil }
+	}
+	if options.Explain == nil {
+		options.Explain = func(err error) (string, string) {
+			return err.Error(), "Check the disk's free space, and for another program that holds a lock on the database."
+		}
 	}
 	if options.Prepare == nil {
 		options.Prepare = func(context.Context) error { return nil }

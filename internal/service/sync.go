@@ -81,13 +81,3 @@ func (s *Service) confirmUnchanged(revision int64, at time.Time) bool {
 	s.contact.confirm(at)
 	return true
 }
-
-// catchUp commits what every change begins with, and the probes' verdicts.
-func (s *Service) catchUp(ctx context.Context) error {
-	verdicts := s.unstoredVerdicts()
-	if _, err := s.commit(ctx, func(txn *transaction) error { return txn.applyOwn(verdicts) }); err != nil {
-		return err
-	}
-	s.forgetVerdicts(verdicts.States)
-	return nil
-}

@@ -15,7 +15,7 @@ func scopeSpellings(trading, withdrawals Answer) []Case {
 		posts(trading, "/trading", "/trading/", "/trading/orders/7", "/api/trading", "/v2/trading", "/api/v10/trading/x",
 			"/TRADING", "/Api/V1/Trading", "//trading", "/api//v1///trading//", "/%74rading", "/%54RADIN%47",
 			"/%61pi/%761/trading", "/api%2Fv1%2ftrading", "/trading;jsessionid=1", "/api;a/v1;b=2/trading;c/x",
-			"/;x/trading", "/trading%3Bx", "/trading.json", "/trading.JSON/", "/trading%2Ejson", "/trading.tar.gz",
+			"/;x/trading", "/trading%3Bx", "/trading.json", "/trading.JSON/", "/trading%2Ejson", "/trading.tar.gz", "/trading.php/7",
 			"/trading.json;v=1", "/trading?x=1", "/trading?next=/status", "/trading#top", `/api\trading`,
 			"/api%5Ctrading", "/trading/%zz", "/trading/100%", "/trading/status", "/trading/"+long),
 		// By configured path.
@@ -31,7 +31,7 @@ func scopeSpellings(trading, withdrawals Answer) []Case {
 		// Near misses.
 		posts(unblocked(), "/", "/api", "/api/v1", "/tradingview", "/trading-desk", "/trad", "/x/trading", "/v1/api/trading",
 			"/api/api/trading", "/v/trading", "/v1beta/trading", "/apiv1/trading", "/x?next=/trading", "/x;/y;trading",
-			"/%2574rading", "/trading.example/x", "/ordersx", "/api/orders", "/accounts/7", "/accounts/withdraw",
+			"/%2574rading", "/ordersx", "/api/orders", "/accounts/7", "/accounts/withdraw",
 			"/accounts/7/8/withdraw", "/x/../y", "/..", "/%", "/%7", "/"+long),
 	)
 }
@@ -45,7 +45,8 @@ func exemptSpellings(locked Answer) []Case {
 		posts(allowed(status.ExemptPath), "/auth/login", "/auth/login/totp", "/AUTH//Login.json", "/auth/%6Cogin;x",
 			"/hooks/bank/events", "/hooks/%23ops/events", "/orders/cancel", "/rpc/orders.list"),
 		posts(locked, "/statuses", "/status-page", "/healthz", "/x/status", "/api/v1/x/health", "/status.example/x",
-			"/x?/status", "/x;/status", "/auth", "/auth/logins", "/api/auth/login", "/hooks/events", "/rpc/orders.create"),
+			"/x?/status", "/x;/status", "/auth", "/auth/logins", "/api/auth/login", "/hooks/events", "/rpc/orders.create",
+			"/status.update", "/api/health.reset", "/auth/login.reset"),
 		// A path with dot segments is never exempt.
 		posts(locked, "/status/..", "/status/.", "/./status", "/x/../status", "/status/%2e%2e/x", "/auth/login/../x",
 			"/auth/./login", `/status/..\x`),
