@@ -37,16 +37,16 @@ func (s *server) gate(c echo.Context) error {
 	}
 	c.Response().Header()[status.StateHeader] = current.StateHeader
 
-	verdict, err := current.Gate.Request(asked.Request)
+	allowed, err := current.Gate.Allows(asked.Request)
 	// The token may cost a query, so it is checked only when it can matter.
-	if err == nil && !verdict.Allowed && s.holdsAdminToken(c.Request()) {
+	if err == nil && !allowed && s.holdsAdminToken(c.Request()) {
 		asked.Admin = true
-		verdict, err = current.Gate.Request(asked.Request)
+		allowed, err = current.Gate.Allows(asked.Request)
 	}
 	switch {
 	case err != nil:
 		return err
-	case verdict.Allowed:
+	case allowed:
 		return c.NoContent(http.StatusNoContent)
 	default:
 		return sendRefusal(c, asked, current.Gate.Refusal(asked.Request, time.Now()))
