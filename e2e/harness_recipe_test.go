@@ -16,6 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gorilla/websocket"
+
 	"github.com/statusportal/portal/internal/testenv"
 )
 
@@ -25,13 +27,15 @@ type recipe struct {
 	args    []string
 	// gateURL ends the gate's address in the files, and scopedURL is that with a scope for its %s.
 	gateURL, scopedURL string
+	// edits are pairs of old and new text, as an operator would change the files.
+	edits []string
 }
 
 func recipes() []recipe {
 	return []recipe{
-		{"nginx", []string{"-p", ".", "-c", "nginx.conf", "-e", "stderr"}, "/gate?deny=403;", "/gate?deny=403&scope=%s;"},
-		{"caddy", []string{"run", "--config", "Caddyfile"}, "/gate?\n", "/gate?scope=%s\n"},
-		{"traefik", []string{"--configFile=traefik.yml"}, "/gate\n", "/gate?scope=%s\n"},
+		{"nginx", []string{"-p", ".", "-c", "nginx.conf", "-e", "stderr"}, "/gate?deny=403;", "/gate?deny=403&scope=%s;", nil},
+		{"caddy", []string{"run", "--config", "Caddyfile"}, "/gate?\n", "/gate?scope=%s\n", nil},
+		{"traefik", []string{"--configFile=traefik.yml"}, "/gate\n", "/gate?scope=%s\n", nil},
 	}
 }
 
@@ -46,7 +50,7 @@ http {
 }`
 
 // A gatedApp is an application behind a real proxy. It answers 200, or the
-// status that a request's Answer-With header names.
+// status that a request's Answer-With header names. At /echo, it has a WebSocket.
 type gatedApp struct {
 	proxy  string
 	server *httptest.Server
@@ -60,7 +64,7 @@ type arrival struct {
 	header               http.Header
 }
 
-// start runs the recipe with only its addresses replaced. A scope, if any, is added to the gate's.
+// start runs the recipe with only its addresses and edits replaced. A scope, if any, is added to the gate's.
 func (r recipe) start(t *testing.T, portalAddress, scope string) *gatedApp {
 	t.Helper()
 	cmd := exec.Command(testenv.Program(t, r.program), r.args...)
@@ -84,7 +88,7 @@ func (r recipe) start(t *testing.T, portalAddress, scope string) *gatedApp {
 	for _, file := range files {
 		shipped, err := os.ReadFile(file)
 		must(t, err)
-		local := strings.NewReplacer(addresses...).Replace(string(shipped))
+		local := strings.NewReplacer(append(addresses, r.edits...)...).Replace(string(shipped))
 		must(t, os.WriteFile(filepath.Join(cmd.Dir, filepath.Base(file)), []byte(local), 0o600))
 	}
 	if r.program == "nginx" {
@@ -101,11 +105,26 @@ func (r recipe) start(t *testing.T, portalAddress, scope string) *gatedApp {
 }
 
 func (a *gatedApp) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	if request.URL.Path == "/echo" {
+		echoOnce(w, request)
+		return
+	}
 	body, _ := io.ReadAll(request.Body) // The tests that send a body compare it.
 	a.arrivals.Store(request.Header.Get("Request-Id"), &arrival{request.Method, request.RequestURI, string(body), request.Header})
 	code := http.StatusOK
 	_, _ = fmt.Sscan(request.Header.Get("Answer-With"), &code)
 	w.WriteHeader(code)
+}
+
+func echoOnce(w http.ResponseWriter, request *http.Request) {
+	conn, err := new(websocket.Upgrader).Upgrade(w, request, nil)
+	if err != nil {
+		return
+	}
+	defer conn.Close()
+	if kind, message, err := conn.ReadMessage(); err == nil {
+		_ = conn.WriteMessage(kind, message) // The client misses a lost echo.
+	}
 }
 
 // sentBody goes with every request, to show that asking the gate does not use it up.

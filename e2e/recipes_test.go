@@ -9,8 +9,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/gorilla/websocket"
 
 	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/domain/status/gatetest"
@@ -178,6 +181,101 @@ func TestRecipesLeaveTheApplicationItsOwnFailures(t *testing.T) {
 			wantEqual(t, "the status with the application down", app.stops(t, method, "/orders").code, http.StatusBadGateway)
 		}
 	})
+}
+
+func TestRecipesPassWebSocketsAndLargeBodies(t *testing.T) {
+	t.Parallel()
+	onEachRecipe(t, func(t *testing.T, r recipe) {
+		p := startPortal(t, setup{})
+		app := r.start(t, p.address, "")
+		wantEcho := func() {
+			conn, response, err := websocket.DefaultDialer.DialContext(t.Context(), "ws://"+app.proxy+"/echo", nil)
+			must(t, err)
+			defer response.Body.Close()
+			defer conn.Close()
+			must(t, conn.SetReadDeadline(time.Now().Add(testenv.Patience)))
+			must(t, conn.WriteMessage(websocket.TextMessage, []byte("hello")))
+			_, echo, err := conn.ReadMessage()
+			must(t, err)
+			wantEqual(t, "the echo", string(echo), "hello")
+		}
+		wantEcho()
+
+		const size = 2 << 20
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+app.proxy+"/upload", strings.NewReader(strings.Repeat("x", size)))
+		must(t, err)
+		request.Header.Set("Request-Id", "upload")
+		response, err := (&http.Client{Timeout: testenv.Patience}).Do(request)
+		must(t, err)
+		defer response.Body.Close()
+		stored, _ := app.arrivals.Load("upload")
+		arrived, ok := stored.(*arrival)
+		if !ok {
+			t.Fatalf("the upload did not pass: %s", response.Status)
+		}
+		wantEqual(t, "the upload's size", len(arrived.body), size)
+
+		p.kill()
+		wantEcho()
+	})
+}
+
+func TestRecipesWithAnotherServerInThePortalsPlace(t *testing.T) {
+	t.Parallel()
+	onEachRecipe(t, func(t *testing.T, r recipe) {
+		var code atomic.Int64
+		code.Store(http.StatusNoContent)
+		other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Location", "/login")
+			w.Header().Set("Retry-After", "120")
+			w.WriteHeader(int(code.Load()))
+		}))
+		defer other.Close()
+		app := r.start(t, other.Listener.Addr().String(), "")
+
+		codes := []int{200, 301, 302, 308, 400, 401, 403, 404, 429, 501}
+		// Traefik can tell the gate's answers only by their status.
+		if r.program != "traefik" {
+			codes = append(codes, 422, 503)
+		}
+		for _, answer := range codes {
+			t.Run(strconv.Itoa(answer), func(t *testing.T) {
+				code.Store(int64(answer))
+				app.passes(t, "GET", "/orders")
+				r.wantOutageRefusal(t, app.stops(t, "POST", "/orders"))
+			})
+		}
+	})
+}
+
+func TestRecipesTakeTheDocumentedCORSHeaders(t *testing.T) {
+	t.Parallel()
+	const name, origin = "Access-Control-Allow-Origin", "https://app.example.com"
+	after := func(line, added string) []string { return []string{line, line + "\n" + added} }
+	onEachRecipe(t, func(t *testing.T, r recipe) {
+		r.edits = map[string][]string{
+			"nginx": after("if ($portal_verdict = refuse) {", "add_header "+name+" "+origin+" always;"),
+			"caddy": append(after("handle_response @refused {", "header "+name+" "+origin), after("handle @write {", "header "+name+" "+origin)...),
+			"traefik": append(after("\n  middlewares:", "    cors: {headers: {customResponseHeaders: {"+name+": '"+origin+"'}}}"),
+				"[ask-gate,", "[cors, ask-gate,"),
+		}[r.program]
+		p := startPortal(t, setup{})
+		p.change("/status/maintenance", fields{"reason": "An upgrade."})
+		app := r.start(t, p.address, "")
+		wantEqual(t, "the origin of a refusal", app.stops(t, "POST", "/orders").header.Values(name), []string{origin})
+		p.kill()
+		wantEqual(t, "the origin with the portal down", app.stops(t, "POST", "/orders").header.Values(name), []string{origin})
+	})
+}
+
+func TestRecipesLeaveNginxItsAccessRules(t *testing.T) {
+	t.Parallel()
+	nginx := recipes()[0]
+	nginx.edits = []string{"location / {", "location / { deny all;"}
+	app := nginx.start(t, startPortal(t, setup{}).address, "")
+	for _, method := range []string{"GET", "POST"} {
+		wantEqual(t, "the status", app.stops(t, method, "/orders").code, http.StatusForbidden)
+	}
 }
 
 // wantOutageRefusal checks the 503 that a recipe gives in the portal's place.

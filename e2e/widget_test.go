@@ -97,6 +97,70 @@ func TestWidgetSharesControlsWithThePage(t *testing.T) {
 	wantEqual(t, "what the page itself disabled", shop.disabled(), "sold-out trade")
 }
 
+func TestWidgetReleasesEveryKindOfControl(t *testing.T) {
+	t.Parallel()
+	p := startPortal(t, setup{})
+	shop := openSite(t, p.url(""))
+	shop.waitForNoBanner("operational")
+	shop.Eval(`{
+		trade.dataset.portalScope = "trading\t payments";
+		const late = Object.assign(document.createElement("late-button"), { id: "late" });
+		const group = Object.assign(document.createElement("fieldset"), { id: "group" });
+		late.dataset.portalScope = group.dataset.portalScope = "payments";
+		group.append(Object.assign(document.createElement("button"), { id: "busy" }));
+		document.body.append(late, group);
+	}`, nil)
+	p.change("/pause-control/activate", fields{"scope": "payments", "reason": "A break."})
+	shop.waitForBanner("A break.")
+	wantEqual(t, "what is disabled", shop.disabled(), "pay sold-out trade checkout late group busy")
+
+	shop.Eval(`{
+		customElements.define("late-button", class extends HTMLElement { disabled = false });
+		const was = busy.disabled; busy.disabled = true; busy.disabled = was;
+		window.detached = pay;
+		pay.remove();
+	}`, nil)
+	p.change("/pause-control/resume", fields{"scope": "payments"})
+	shop.waitForNoBanner("operational")
+	shop.Eval(`document.body.append(detached)`, nil)
+	wantEqual(t, "what stays disabled", shop.disabled(), "sold-out")
+
+	// A widget that still watched would put its banner back.
+	shop.Eval(`document.querySelector("portal-banner").remove()`, nil)
+	wantEqual(t, "the banners", shop.Count("portal-banner"), 0)
+}
+
+func TestWidgetFollowsAPortalWithALowerRevision(t *testing.T) {
+	t.Parallel()
+	p := startPortal(t, setup{})
+	p.change("/pause-control/activate", fields{"scope": "payments", "reason": "In the new database."})
+	direct := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: p.address})
+	var replaced atomic.Bool
+	shop := openSite(t, frontWidget(t, p, "/", func(w http.ResponseWriter, request *http.Request) {
+		if replaced.Load() {
+			direct.ServeHTTP(w, request)
+			return
+		}
+		upgrader := websocket.Upgrader{CheckOrigin: func(*http.Request) bool { return true }}
+		conn, err := upgrader.Upgrade(w, request, nil)
+		if err != nil {
+			return
+		}
+		defer conn.Close()
+		for _, revision := range []int64{1 << 52, 1} {
+			view := &status.PublicView{Revision: revision, State: status.Maintenance, Summary: "In the old database.", Capabilities: map[string]bool{}}
+			// A lost message shows in the banner.
+			_ = conn.WriteJSON(status.Update{Payload: status.StateChanged{PublicStatus: view, UIContract: view.Banner()}})
+		}
+		// A closed socket would start the polling by itself.
+		<-t.Context().Done()
+	}))
+	shop.waitForBanner("In the old database.")
+
+	replaced.Store(true)
+	shop.waitForBanner("In the new database.")
+}
+
 // frontWidget serves a portal under a sub-path, and hands one of its routes to another handler.
 func frontWidget(t *testing.T, p *portal, route string, handle http.HandlerFunc) (portalURL string) {
 	t.Helper()

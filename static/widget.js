@@ -45,9 +45,10 @@ a, button { padding: 0; border: 0; background: none; color: inherit; font: inher
       const socket = new WebSocket(`ws${base.slice(4)}ws/status`);
       socket.onmessage = ({ data }) => {
         const { publicStatus, uiContract } = JSON.parse(data).payload;
-        live = true;
         failures = 0;
-        if (publicStatus.revision < revision) return;
+        // A lower revision may never catch up, so polling goes on.
+        live = publicStatus.revision >= revision;
+        if (!live) return;
         revision = publicStatus.revision;
         show(uiContract);
       };
@@ -74,17 +75,25 @@ a, button { padding: 0; border: 0; background: none; color: inherit; font: inher
     const dismiss = add(bar, "button", "dismiss", { textContent: "Dismiss" });
     /** @type {Banner["capabilities"]} */
     let capabilities = {}, last = "", dismissed = "";
+    /** @type {Element[]} */
+    let controls = [];
 
     function update() {
       if (!host.isConnected) document.body?.prepend(host);
-      for (const control of document.querySelectorAll("[data-portal-scope], [disabled=portal], [inert=portal]")) {
-        const scope = control.getAttribute("data-portal-scope")?.trim().toLowerCase()
-          .replace(/[-_]+(.?)/g, (_, letter) => letter.toUpperCase());
-        const name = "disabled" in control ? "disabled" : "inert", value = control.getAttribute(name);
+      // A control that has left the page may return when nothing watches.
+      const gone = controls.filter((control) => !control.isConnected);
+      controls = [...document.querySelectorAll("[data-portal-scope], [disabled=portal], [inert=portal]")];
+      for (const control of [...gone, ...controls]) {
+        const scopes = control.getAttribute("data-portal-scope")?.toLowerCase()
+          .replace(/[-_]+(\w?)/g, (_, letter) => letter.toUpperCase()).match(/\S+/g);
         // The value marks it as ours. A page that sets .disabled overwrites that, and so takes it over.
-        if (scope && (capabilities.readOnly || capabilities[`${scope}Enabled`] === false)) {
-          if (value === null) control.setAttribute(name, "portal");
-        } else if (value === "portal") control.removeAttribute(name);
+        if (control.isConnected && scopes?.some((scope) => capabilities.readOnly || capabilities[`${scope}Enabled`] === false)) {
+          const name = "disabled" in control ? "disabled" : "inert";
+          if (control.getAttribute(name) === null) control.setAttribute(name, "portal");
+        } else {
+          // A custom element that is defined late can have both.
+          for (const name of ["disabled", "inert"]) if (control.getAttribute(name) === "portal") control.removeAttribute(name);
+        }
       }
     }
     const observer = new MutationObserver(update);
@@ -120,7 +129,7 @@ a, button { padding: 0; border: 0; background: none; color: inherit; font: inher
       // Watching costs the page nothing until there is trouble.
       if (banner.visible) {
         observer.observe(document, { subtree: true, childList: true, attributeFilter: ["data-portal-scope", "disabled", "inert"] });
-      }
+      } else observer.disconnect();
       document.dispatchEvent(new CustomEvent("portal:status", { detail: banner }));
     }
 

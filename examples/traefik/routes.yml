@@ -34,9 +34,10 @@ http:
           X-Portal-Token: ""
     refuse-when-down:
       errors:
-        status: ["500", "502", "504"]
+        # All but the gate's own 204, 422 and 503. forwardAuth would trust any 2xx.
+        status: ["200-203", "205-421", "423-502", "504-599"]
         statusRewrites:
-          "500-504": 503
+          "200-599": 503
         service: unavailable
     retry-soon:
       headers:
