@@ -26,8 +26,9 @@ type Client struct {
 // A ClientOption changes how a [Client] sends its requests.
 type ClientOption func(*Client) //nolint:revive // Option belongs to Watch.
 
-// SendWith makes a [Client] send with a copy of httpClient, which follows no redirect.
-func SendWith(httpClient *http.Client) ClientOption {
+// WithAPIHTTPClient makes a [Client] send with a copy of httpClient, which follows
+// no redirect. It is to [New] what [WithHTTPClient] is to [Watch].
+func WithAPIHTTPClient(httpClient *http.Client) ClientOption {
 	return func(c *Client) {
 		if httpClient != nil {
 			c.http = *httpClient
@@ -35,22 +36,18 @@ func SendWith(httpClient *http.Client) ClientOption {
 	}
 }
 
-// Retries sets how often a [Client] repeats a call that failed for a passing
+// WithRetries sets how often a [Client] repeats a call that failed for a passing
 // cause, and the first wait, which doubles. The defaults are 3 and 250 ms.
-func Retries(times int, firstWait time.Duration) ClientOption {
+func WithRetries(times int, firstWait time.Duration) ClientOption {
 	return func(c *Client) { c.retries, c.delay = times, firstWait }
 }
 
 // New returns a client of the portal at baseURL, which may have a sub-path.
 // The token is an API token or a JWT, and may be empty for [Client.Status].
 func New(baseURL, token string, options ...ClientOption) (*Client, error) {
-	// No error repeats its input, which may hold a secret.
-	base, err := url.Parse(strings.TrimSpace(baseURL))
-	switch {
-	case err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "":
-		return nil, errors.New("the portal's URL must be an http or https one, such as https://status.acme.example")
-	case base.User != nil || strings.ContainsAny(baseURL, "?#"):
-		return nil, errors.New("the portal's URL must not have a user name, password, query or fragment")
+	base, err := parseBaseURL(baseURL)
+	if err != nil {
+		return nil, err
 	}
 	token = strings.TrimSpace(token)
 	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {

@@ -4,19 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
-	"io"
 	"net/http"
 	"time"
 
 	"github.com/statusportal/portal/domain/status"
 )
 
-const (
-	apiAttemptTimeout = 15 * time.Second
-	// apiMaxAnswer has room for the most windows, each with the longest reason.
-	apiMaxAnswer = 32 << 20
-)
+const apiAttemptTimeout = 15 * time.Second
 
 // An apiCall is a request that can be sent more than once.
 type apiCall struct {
@@ -56,19 +50,16 @@ func (c *Client) apiSend(ctx context.Context, call apiCall) (*status.OperatorVie
 	if call.date != nil {
 		*call.date = response.Header.Get("Date")
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, apiMaxAnswer+1))
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("read the answer: %w", err)
-	case len(body) > apiMaxAnswer:
-		return nil, fmt.Errorf("%w: it is over %d MiB", ErrBadAnswer, apiMaxAnswer>>20)
+	body, err := readAnswer(response.Body)
+	if err != nil {
+		return nil, err
 	}
 	return apiInterpret(call, response, body)
 }
 
 func apiInterpret(call apiCall, response *http.Response, body []byte) (*status.OperatorView, error) {
 	var view status.OperatorView
-	isView := json.Unmarshal(body, &view) == nil && view.PublicView != nil && view.State != "" && !view.GeneratedAt.IsZero()
+	isView := json.Unmarshal(body, &view) == nil && isStatusView(view.PublicView)
 	switch code := response.StatusCode; {
 	case isView && (code == http.StatusOK || code == http.StatusServiceUnavailable && call.isPublic):
 		return &view, nil

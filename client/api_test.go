@@ -18,7 +18,7 @@ import (
 
 const (
 	apiToken = "not-a-real-token"
-	apiView  = `{"state":"maintenance","generatedAt":"2030-01-01T12:00:00Z"}`
+	apiView  = `{"state":"maintenance","generatedAt":"2030-01-01T12:00:00Z","pausedScopes":[],"capabilities":{}}`
 )
 
 // An apiMock gives its answers in turn, and the last one from then on.
@@ -41,7 +41,7 @@ func apiServe(t *testing.T, answers ...http.HandlerFunc) (*client.Client, *apiMo
 	}))
 	t.Cleanup(server.Close)
 	mock.url = server.URL
-	api, err := client.New(server.URL+"/ops/", apiToken, client.Retries(2, 0), client.SendWith(server.Client()))
+	api, err := client.New(server.URL+"/ops/", apiToken, client.WithRetries(2, 0), client.WithAPIHTTPClient(server.Client()))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,6 +102,7 @@ func TestAPIFailedWrites(t *testing.T) {
 		"a view with a 503": {apiAnswer(503, apiView), client.ErrUnavailable, 3, true},
 		"another site":      {apiAnswer(200, "<html>"), client.ErrBadAnswer, 1, true},
 		"an empty object":   {apiAnswer(200, "{}"), client.ErrBadAnswer, 1, true},
+		"part of a status":  {apiAnswer(200, `{"state":"paused","generatedAt":"2030-01-01T12:00:00Z"}`), client.ErrBadAnswer, 1, true},
 		"no content":        {apiAnswer(204, ""), client.ErrBadAnswer, 1, true},
 		"too much":          {apiAnswer(200, apiView+strings.Repeat(" ", 32<<20)), client.ErrBadAnswer, 1, true},
 		"a cut answer":      {apiAnswer(200, "{", "Content-Length", "9"), io.ErrUnexpectedEOF, 3, true},

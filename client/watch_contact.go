@@ -38,12 +38,13 @@ func (w *Watcher) confirm(now time.Time) {
 func (w *Watcher) loseContact(cause error) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	wasInContact := w.lost == nil
+	// A portal that is back with an older revision would otherwise seem to be still away.
+	isNews := w.lost == nil || errors.Is(cause, ErrOlderRevision) && !errors.Is(w.lost, ErrOlderRevision)
 	w.lost, w.pushed = cause, false
-	return wasInContact
+	return isNews
 }
 
-// reportLoss logs once for each outage, and not for each attempt.
+// reportLoss logs what is news, and not each attempt.
 func (w *Watcher) reportLoss(cause error) {
 	if w.loseContact(cause) {
 		w.settings.logger.Warn("out of contact with the portal: holding its last status", "state", w.Status().State, "error", cause)

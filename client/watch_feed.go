@@ -3,11 +3,8 @@ package client
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -16,12 +13,8 @@ import (
 	"github.com/statusportal/portal/domain/status"
 )
 
-const (
-	// feedTimeout bounds a poll, and a socket's way to its first status.
-	feedTimeout = 10 * time.Second
-	// maxStatusBytes leaves room for the most windows with the longest reasons.
-	maxStatusBytes = 32 << 20
-)
+// feedTimeout bounds a poll, and a socket's way to its first status.
+const feedTimeout = 10 * time.Second
 
 // A feed gets the status from a portal, by poll or by socket.
 type feed struct {
@@ -33,10 +26,9 @@ type feed struct {
 }
 
 func newFeed(baseURL string, settings watchSettings) (*feed, error) {
-	base, err := url.Parse(baseURL)
-	if err != nil || (base.Scheme != "http" && base.Scheme != "https") || base.Host == "" || base.User != nil {
-		// The URL stays out of the message, as it may hold a password.
-		return nil, errors.New("the base URL must be like https://status.example.com, with no user info")
+	base, err := parseBaseURL(baseURL)
+	if err != nil {
+		return nil, err
 	}
 	socket := base.JoinPath("ws", "status")
 	socket.Scheme = strings.Replace(base.Scheme, "http", "ws", 1)
@@ -69,9 +61,9 @@ func (f *feed) fetch(ctx context.Context) (*status.PublicView, error) {
 		return nil, err
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxStatusBytes))
+	body, err := readAnswer(response.Body)
 	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", f.statusURL, err)
+		return nil, fmt.Errorf("poll %s: %w", f.statusURL, err)
 	}
 
 	// Under a lock on everything, the view comes with a 503.
@@ -81,9 +73,4 @@ func (f *feed) fetch(ctx context.Context) (*status.PublicView, error) {
 		return nil, fmt.Errorf("%s answers %s without a status", f.statusURL, response.Status)
 	}
 	return view, nil
-}
-
-// isStatusView tells a status from other JSON, such as a proxy's error, which would read as "nothing is locked".
-func isStatusView(view *status.PublicView) bool {
-	return view != nil && view.State != "" && view.PausedScopes != nil && view.Capabilities != nil
 }

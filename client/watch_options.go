@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/statusportal/portal/domain/status"
@@ -73,7 +72,8 @@ func WithAdmin(isAdmin func(*http.Request) bool) Option {
 }
 
 // WithScopePaths adds paths to a scope, beside the one named after it. A path
-// is a prefix on segment bounds, with * for any one segment.
+// is a prefix from the root on segment bounds, with * for any one segment.
+// [Watch] refuses a router's syntax, such as {id}, and the scope "all".
 func WithScopePaths(scope string, paths ...string) Option {
 	return func(s *watchSettings) {
 		id := status.NormalizeID(scope)
@@ -120,21 +120,23 @@ func (s watchSettings) validate() error {
 		return errors.New("the fallback must be RefuseWrites or AllowWrites")
 	}
 	for scope, paths := range s.routes.Scopes {
-		if scope == "" {
+		switch scope {
+		case "":
 			return fmt.Errorf("%w: the paths %q name none", ErrUnknownScope, paths)
+		case status.AllScope:
+			return fmt.Errorf("the scope %q covers every path, and takes none: give %q to another scope", scope, paths)
 		}
-		if err := requireRooted(paths); err != nil {
+		if err := checkPaths(paths); err != nil {
 			return err
 		}
 	}
-	return requireRooted(s.routes.Exempt)
+	return checkPaths(s.routes.Exempt)
 }
 
-// requireRooted catches, among others, the empty path of an unset variable, which would match everything.
-func requireRooted(paths []string) error {
+func checkPaths(paths []string) error {
 	for _, path := range paths {
-		if !strings.HasPrefix(path, "/") {
-			return fmt.Errorf("the path %q must start with a slash", path)
+		if err := status.CheckPathPattern(path); err != nil {
+			return fmt.Errorf("the path %q %w", path, err)
 		}
 	}
 	return nil

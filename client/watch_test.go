@@ -111,13 +111,20 @@ func TestWatchRefusesBadSettings(t *testing.T) {
 		option client.Option
 		want   string
 	}{
-		{strings.TrimPrefix(url, "http://"), withoutLog(), "base URL"},
-		{strings.Replace(url, "//", "//ada:hunter2@", 1), withoutLog(), "no user info"},
+		{strings.TrimPrefix(url, "http://"), withoutLog(), "http or https"},
+		{strings.Replace(url, "//", "//ada:hunter2@", 1), withoutLog(), "user name"},
+		{url + "?token=hunter2", withoutLog(), "query"},
 		{url, client.WithHeartbeat(0), "heartbeat"},
 		{url, client.WithStartTimeout(-1), "start timeout"},
 		{url, client.WithFallback(7), "fallback"},
-		{url, client.WithExemptPaths(""), "must start with a slash"},
-		{url, client.WithScopePaths("payments", "checkout"), "must start with a slash"},
+		{url, client.WithExemptPaths(""), "must start with /"},
+		{url, client.WithScopePaths("payments", "checkout"), "must start with /"},
+		{url, client.WithScopePaths("payments", "/accounts/{id}/orders"), "names a parameter"},
+		{url, client.WithScopePaths("payments", "/users/:id/pay"), "names a parameter"},
+		{url, client.WithScopePaths("payments", "/users/[id]/pay"), "names a parameter"},
+		{url, client.WithScopePaths("payments", "/billing*"), "one whole segment"},
+		{url, client.WithExemptPaths("/cart/**"), `"/cart/**" may use * only`},
+		{url, client.WithScopePaths("All", "/checkout"), "covers every path"},
 		{url, client.WithScopePaths("", "/checkout"), "unknown scope"},
 		{url, client.WithScopePaths("paymnets", "/checkout"), `unknown scope "paymnets"`},
 	} {
@@ -248,5 +255,22 @@ func TestLagsDoNotAddUpToAReset(t *testing.T) {
 			portal.publish(viewAt(5))
 			time.Sleep(10 * time.Second)
 		}
+	})
+}
+
+func TestAnOlderRevisionAfterAnOutageIsLoggedOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log logRecord
+		portal := newMockPortal(viewAt(5))
+		watchInMemory(t, portal, log.option())
+		portal.down.Store(true)
+		portal.silence()
+		time.Sleep(time.Minute)
+
+		portal.publish(viewAt(1))
+		portal.down.Store(false)
+		time.Sleep(30 * time.Second)
+		wantValue(t, "warnings", log.count("out of contact"), 2)
+		wantValue(t, "those of the revision", log.count(client.ErrOlderRevision.Error()), 1)
 	})
 }

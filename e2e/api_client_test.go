@@ -54,7 +54,7 @@ func TestTypedClient(t *testing.T) {
 	}
 	p.kill()
 	// The first attempt may go to a connection that was kept, so a new client makes this call.
-	fresh, err := client.New(p.url("/ops"), p.adminToken(), client.Retries(0, 0), client.SendWith(&http.Client{Transport: new(http.Transport)}))
+	fresh, err := client.New(p.url("/ops"), p.adminToken(), client.WithRetries(0, 0), client.WithAPIHTTPClient(&http.Client{Transport: new(http.Transport)}))
 	must(t, err)
 	if _, err := fresh.Resume(ctx, client.ResumeRequest{Scope: "all"}); err == nil || errors.Is(err, client.ErrUnconfirmed) {
 		t.Errorf("a write that never left gave %v", err)

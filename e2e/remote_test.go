@@ -65,7 +65,7 @@ func (h remoteHost) startRun() (run *testenv.Process, input io.Closer, windowID 
 }
 
 func lockedScript(script string) []string {
-	return []string{"maintenance", "run", "--reason", "Migrating", "--", "sh", "-c", script}
+	return []string{"maintenance", "run", "--reason", "Migrating", "--settle", "0", "--", "sh", "-c", script}
 }
 
 func (p *portal) windowIDs() (ids []string) {
@@ -107,7 +107,7 @@ func TestRemoteSpanCountsFromThePortalsClock(t *testing.T) {
 			asked <- string(body)
 		}
 		w.Header().Set("Date", "Mon, 01 Jan 2001 12:00:20 GMT")
-		_, _ = io.WriteString(w, `{"state":"paused","generatedAt":"2001-01-01T12:00:00Z","pausedScopes":[{"scope":"all"}]}`)
+		_, _ = io.WriteString(w, `{"state":"paused","generatedAt":"2001-01-01T12:00:00Z","pausedScopes":[{"scope":"all"}],"capabilities":{}}`)
 	}))
 	defer mock.Close()
 	output(t, portalCommand(t, t.TempDir(), []string{"PORTAL_URL=" + mock.URL, "PORTAL_TOKEN=any"}, "pause", "all", "--reason", "x", "--for", "30m"))
@@ -132,6 +132,7 @@ func TestRemoteFailuresChangeNothing(t *testing.T) {
 		{admin, []string{"status", "--url", p.url("/elsewhere")}, "404"},
 		{admin, strings.Fields("maintenance run --reason x"), "name a command"},
 		{admin, strings.Fields("maintenance run --reason x -- ./missing"), "nothing was locked"},
+		{admin, strings.Fields("maintenance run --reason x --settle -1s -- true"), "must not be negative"},
 		{p.remoteHost(), script, "PORTAL_TOKEN is not set"},
 		{p.remoteHost("PORTAL_TOKEN=wrong"), script, "does not accept PORTAL_TOKEN"},
 		{p.remoteHost("PORTAL_TOKEN=a", "PORTAL_TOKEN_FILE=b"), script, "keep one"},
@@ -197,4 +198,53 @@ func TestRemoteRunLeavesTheLockUnlessItSucceeds(t *testing.T) {
 	printed = admin.exits(1, lockedScript("echo RAN")...)
 	wantText(t, "a run with the portal gone", printed, "the command was not run")
 	wantNoText(t, "a run with the portal gone", printed, "RAN")
+}
+
+func TestRemoteRunFailsIfItsWindowIsCleared(t *testing.T) {
+	t.Parallel()
+	p := startPortal(t, setup{})
+	admin := p.remoteAdmin()
+	cleared, clearedInput, clearedID := admin.startRun()
+	killed, _, killedID := admin.startRun()
+	admin.succeeds("maintenance", "clear", "--id", clearedID)
+	admin.succeeds("maintenance", "clear", "--id", killedID)
+
+	must(t, clearedInput.Close())
+	wantEqual(t, "the exit statuses", []int{cleared.Wait(), killed.Stop(syscall.SIGTERM)}, []int{1, 128 + int(syscall.SIGTERM)})
+	for _, run := range []*testenv.Process{cleared, killed} {
+		wantText(t, "the output", run.Output(), "writes may have got through")
+		wantNoText(t, "the output", run.Output(), "Writes stay locked")
+	}
+	wantEqual(t, "the windows left", len(p.windowIDs()), 0)
+}
+
+func TestRemoteRunInterruptedWhileSettlingClearsItsWindow(t *testing.T) {
+	t.Parallel()
+	p := startPortal(t, setup{})
+	run := testenv.StartProcess(t, p.remoteAdmin().command(strings.Fields("maintenance run --reason x --settle 1h -- echo RAN")...))
+	id := run.WaitForOutput(`Maintenance (\S+) locks writes`)
+	wantEqual(t, "the exit status", run.Stop(syscall.SIGTERM), 1)
+	wantText(t, "the output", run.Output(), "Cleared "+id, "the command was not run")
+	wantNoText(t, "the output", run.Output(), "RAN")
+	wantEqual(t, "the state", p.publicView().State, status.Operational)
+}
+
+func TestRemoteStatusKeepsAnnouncementsApart(t *testing.T) {
+	t.Parallel()
+	p := startPortal(t, setup{})
+	p.change("/status/degradation", fields{"componentId": "oracle", "reason": "Slow"})
+	later := p.change("/status/maintenance", fields{"reason": "Cabling", "scheduledStartAt": fromNow(72 * time.Hour), "estimatedEndAt": fromNow(73 * time.Hour)})
+	wantText(t, "status", p.remoteHost().succeeds("status"), "oracle has degraded performance: Slow\nAnnounced:\n  Maintenance "+later.WindowID)
+}
+
+func TestRemoteHelpHidesTheServersFlags(t *testing.T) {
+	t.Parallel()
+	help := func(command string) string {
+		return output(t, portalCommand(t, t.TempDir(), nil, strings.Fields(command+" --help")...))
+	}
+	flags := []string{"--data ", "--listen", "--config", "--database-url", "--base-url"}
+	wantText(t, "serve", help("serve"), flags...)
+	for _, command := range []string{"status", "pause", "resume", "maintenance", "maintenance start", "maintenance clear", "maintenance run"} {
+		wantNoText(t, command, help(command), flags...)
+	}
 }

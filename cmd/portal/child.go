@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // The exit statuses that a shell gives a command with none of its own.
@@ -50,12 +51,22 @@ func newChild(args []string, env environment) (*child, error) {
 
 func (c *child) release() { signal.Stop(c.signals) }
 
+// holdBack waits, and reports whether the command may start. A signal forbids that, and releases the child.
+func (c *child) holdBack(wait time.Duration) bool {
+	select {
+	case <-c.signals:
+	case <-time.After(wait):
+		if len(c.signals) == 0 {
+			return true
+		}
+	}
+	c.release()
+	return false
+}
+
 // run returns an error, with the exit status to pass on, unless the command exits 0.
 func (c *child) run() (int, error) {
 	defer c.release()
-	if len(c.signals) > 0 {
-		return 1, fmt.Errorf("the command was not run: %w", errInterrupted)
-	}
 	if err := c.cmd.Start(); err != nil {
 		return exitNotStarted, fmt.Errorf("the command did not start: %w", err)
 	}

@@ -12,11 +12,11 @@ import (
 )
 
 func newMaintenanceCommand(env environment) *cobra.Command {
-	return newGroup("maintenance", "Lock and unlock all writes on a running portal",
+	return hideServerFlags(newGroup("maintenance", "Lock and unlock all writes on a running portal",
 		newMaintenanceStartCommand(env),
 		newMaintenanceClearCommand(env),
 		newMaintenanceRunCommand(env),
-	)
+	))
 }
 
 func newMaintenanceStartCommand(env environment) *cobra.Command {

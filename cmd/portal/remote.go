@@ -35,7 +35,7 @@ type remote struct {
 func asRemote(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().String("url", defaultURL, "`URL` of the running portal, with any sub-path ["+urlVariable+"]")
 	cmd.Flags().Bool("json", false, "print the portal's answer as JSON")
-	return cmd
+	return hideServerFlags(cmd)
 }
 
 // openRemote touches neither the data folder nor portal.yaml.

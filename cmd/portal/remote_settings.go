@@ -21,12 +21,31 @@ const (
 	maxTokenFile = 64 << 10
 )
 
+// serverFlags names the root's flags that mean nothing to a remote command.
+func serverFlags() (names []string) {
+	for _, option := range config.Options() {
+		if option.Flag != "" && option.Variable != config.LogLevelVariable {
+			names = append(names, option.Flag)
+		}
+	}
+	return names
+}
+
+// hideServerFlags shadows them, as hiding the root's own would hide them from every command.
+func hideServerFlags(cmd *cobra.Command) *cobra.Command {
+	for _, name := range serverFlags() {
+		cmd.Flags().String(name, "", "")
+		cmd.Flags().Lookup(name).Hidden = true
+	}
+	return cmd
+}
+
 // remoteURL refuses the server's flags: ignored, one that seems to name a portal would lock another.
 func remoteURL(cmd *cobra.Command, env environment) (string, error) {
 	flags := cmd.Flags()
-	for _, option := range config.Options() {
-		if option.Variable != config.LogLevelVariable && flags.Changed(option.Flag) {
-			return "", usageError(cmd, fmt.Sprintf("--%s does not apply here: name the portal with --url", option.Flag))
+	for _, name := range serverFlags() {
+		if flags.Changed(name) {
+			return "", usageError(cmd, fmt.Sprintf("--%s does not apply here: name the portal with --url", name))
 		}
 	}
 	if url := env.variable(urlVariable); url != "" && !flags.Changed("url") {

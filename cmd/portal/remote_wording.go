@@ -60,6 +60,14 @@ func describeWindow(window status.WindowView) string {
 	return oneLine(fmt.Sprintf("Maintenance %s %s %s: %s", window.ID, effect, until(window.EstimatedEndAt, "cleared"), window.PublicMessage))
 }
 
+func describeImpact(impact status.Impact) string {
+	words := strings.ReplaceAll(string(impact), "_", " ")
+	if impact.IsOutage() {
+		return "a " + words
+	}
+	return words
+}
+
 func until(end *time.Time, lifted string) string {
 	if end == nil {
 		return "until " + lifted

@@ -34,14 +34,19 @@ func statusLines(view *status.PublicView) []string {
 	lines := append([]string{oneLine(fmt.Sprintf("%s: %s", view.State, view.Summary))}, lockLines(view, "", "")...)
 	for _, id := range slices.Sorted(maps.Keys(view.Components)) {
 		if component := view.Components[id]; component.Problem != "" {
-			lines = append(lines, "  "+oneLine(fmt.Sprintf("%s has %s: %s", id, component.Impact, component.Problem)))
+			lines = append(lines, "  "+oneLine(fmt.Sprintf("%s has %s: %s", id, describeImpact(component.Impact), component.Problem)))
 		}
 	}
+	var announced []string
 	for _, window := range view.MaintenanceWindows {
-		if !window.Locks() {
+		switch {
+		case !window.Active:
+			announced = append(announced, "  "+describeWindow(window))
+		case !window.Locks():
 			lines = append(lines, "  "+describeWindow(window))
 		}
 	}
+	lines = append(lines, titled("Announced:", announced)...)
 	if view.Stale {
 		lines = append(lines, "The portal cannot reach its database, so this is the last status that it knew.")
 	}
