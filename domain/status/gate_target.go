@@ -81,8 +81,12 @@ func appendPlain(r route, t target) (route, int) {
 
 // appendRoute appends the route of a target.
 func (how reading) appendRoute(r route, t target) (_ route, found traits) {
-	atBoundary, inParameters, wide := true, false, false
-	for i := 0; i < len(t) && t[i] != '?' && (t[i] != '#' || !how.likeBrowser); {
+	i := 0
+	if t != "" && t[0] == '/' {
+		r, i = appendPlain(r, t)
+	}
+	atBoundary, inParameters, wide := i == 0, false, false
+	for i < len(t) && t[i] != '?' && (t[i] != '#' || !how.likeBrowser) {
 		char, size := t[i], 1
 		if char == '%' {
 			char, size = unescapeFirst(string(t[i:]))

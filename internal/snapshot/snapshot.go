@@ -64,7 +64,12 @@ func build(site *views.Site, situation *status.Situation, past uptime.Ledger, la
 		return next, nil
 	}
 	next.renderedAt = view.GeneratedAt
-	next.Page, err = pageResource(site, situation, past)
+	var page bytes.Buffer
+	if last != nil {
+		// The page is about as long as the last, which may be megabytes.
+		page.Grow(len(last.Page.plain.body) + bytes.MinRead)
+	}
+	next.Page, err = pageResource(&page, site, situation, past)
 	return next, err
 }
 
@@ -90,10 +95,9 @@ func jsonHeader(cache string) http.Header {
 	return http.Header{"Content-Type": {"application/json"}, "Cache-Control": {cache}}
 }
 
-func pageResource(site *views.Site, situation *status.Situation, past uptime.Ledger) (*Resource, error) {
+func pageResource(page *bytes.Buffer, site *views.Site, situation *status.Situation, past uptime.Ledger) (*Resource, error) {
 	history := past.Summarize(situation.Catalog, situation.Public.GeneratedAt, site.Zone)
-	var page bytes.Buffer
-	if err := views.PublicPage(site, situation.Catalog, situation.Public, history).Render(context.Background(), &page); err != nil {
+	if err := views.PublicPage(site, situation.Catalog, situation.Public, history).Render(context.Background(), page); err != nil {
 		return nil, fmt.Errorf("render the page: %w", err)
 	}
 	header := http.Header{
