@@ -24,8 +24,9 @@ shop:
 test:
 	$(GOTEST) $(TESTFLAGS) $(PACKAGES)
 
+# The end-to-end tests drive a binary of their own, which the detector would not see.
 race:
-	$(GOTEST) -race -timeout=30m $(TESTFLAGS) $(PACKAGES)
+	$(GOTEST) -race -timeout=30m $(TESTFLAGS) $$(go list $(PACKAGES) | grep -v '/e2e$$')
 
 # Go fuzzes one target at a time; each gets FUZZTIME.
 fuzz:

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/testenv"
 )
 
 const diagnosticsRoute = "/health/dependencies/diagnostics"
@@ -61,4 +62,11 @@ func (p *portal) diagnosticsAt(route string) map[string]status.Diagnostic {
 		byID[diagnostic.ID] = diagnostic
 	}
 	return byID
+}
+
+// waitForTriggers allows for a probe's verdict being shown before it is stored.
+func (p *portal) waitForTriggers(want ...status.Trigger) {
+	p.t.Helper()
+	testenv.WaitUntil(p.t, "the history is complete", func() bool { return len(p.triggers()) >= len(want) })
+	wantEqual(p.t, "the history", p.triggers(), want)
 }

@@ -74,7 +74,7 @@ func wantComponentToFollow(t *testing.T, p *portal, id string, behind server, im
 	}
 
 	changes := slices.Repeat([]status.Trigger{status.DependencyHealthChange}, 4)
-	wantEqual(t, "the history", p.triggers(), append([]status.Trigger{status.SystemInit}, changes...))
+	p.waitForTriggers(append([]status.Trigger{status.SystemInit}, changes...)...)
 }
 
 func wantPasswordKept(t *testing.T, p *portal, target string) {

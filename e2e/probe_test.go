@@ -85,5 +85,5 @@ func TestDependencyStaysDownAcrossARestart(t *testing.T) {
 
 	api.broken.Store(false)
 	p.waitForImpact("api", status.NoImpact)
-	wantEqual(t, "the history", p.triggers(), []status.Trigger{status.SystemInit, status.DependencyHealthChange, status.DependencyHealthChange})
+	p.waitForTriggers(status.SystemInit, status.DependencyHealthChange, status.DependencyHealthChange)
 }
