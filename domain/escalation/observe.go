@@ -1,0 +1,47 @@
+package escalation
+
+import "github.com/statusportal/portal/domain/sigobserve"
+
+// Observe counts an operation in its principal's window, and judges the ratios if
+// it failed. It spends no token: a metered operation has paid in [Engine.Allow].
+func (e *Engine) Observe(event sigobserve.Event) {
+	if e.ignores(event.Principal) || event.Op == sigobserve.OpEscalation || event.Outcome == sigobserve.OutcomeThrottled {
+		return
+	}
+	failed := event.Outcome == sigobserve.OutcomeError || event.Outcome == sigobserve.OutcomeInvalid
+	if !failed && e.countRoutine(&event) {
+		return
+	}
+
+	e.mu.Lock()
+	defer e.unlockAndAnnounce()
+	now := e.clock.now()
+	r := e.trackLocked(event.Principal, now)
+	if r == nil || r.level == blocked {
+		return
+	}
+	r.mu.Lock()
+	r.window.add(now, e.step, event.Op, event.Outcome)
+	reason, violated := r.window.violation(&e.config)
+	r.mu.Unlock()
+	if failed && violated {
+		e.violateLocked(r, reason, now)
+	}
+}
+
+// countRoutine counts a success without the engine's lock. It reports false, having
+// done nothing, unless the principal is known, normal and too recent to have expired.
+func (e *Engine) countRoutine(event *sigobserve.Event) bool {
+	r := e.records.find(event.Principal)
+	if r == nil {
+		return false
+	}
+	now := e.clock.now()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.bucket.fullAt() == closed || now-r.window.latest >= e.config.IdleTTL {
+		return false
+	}
+	r.window.add(now, e.step, event.Op, event.Outcome)
+	return true
+}
