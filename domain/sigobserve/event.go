@@ -116,5 +116,6 @@ type Event struct {
 // An Observer is told of each event. It is called on the operation's own
 // goroutine, so it must be quick and safe for concurrent use.
 type Observer interface {
+	// Observe receives the event of a finished operation.
 	Observe(Event)
 }

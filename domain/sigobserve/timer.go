@@ -2,11 +2,15 @@ package sigobserve
 
 import "time"
 
+// epoch is a fixed origin on the monotonic clock. An offset from it is a third of
+// the size of a time.Time, which lets a Timer stay in registers.
+var epoch = time.Now()
+
 // A Timer times one operation and raises its event, without allocating. The zero
 // Timer does nothing.
 type Timer struct {
 	observer Observer
-	start    time.Time
+	start    time.Duration // since epoch
 }
 
 // StartTimer starts to time an operation. With a nil observer it reads no clock.
@@ -14,24 +18,24 @@ func StartTimer(observer Observer) Timer {
 	if observer == nil {
 		return Timer{}
 	}
-	return Timer{observer: observer, start: time.Now()}
+	return Timer{observer: observer, start: time.Since(epoch)}
 }
 
 // Active reports whether anything is attached, so that a caller can skip work
 // that only the event needs, such as hashing an identity.
-func (t *Timer) Active() bool { return t.observer != nil }
+func (t Timer) Active() bool { return t.observer != nil }
 
 // Stop raises a copy of e with its Duration set. An empty Outcome becomes
 // [OutcomeOf] e.Err, and an empty Role becomes [RoleUnknown].
-func (t *Timer) Stop(e *Event) {
+func (t Timer) Stop(e *Event) {
 	// This much is inlined, so an unused hook does not even copy the event.
 	if t.observer != nil {
 		t.raise(*e)
 	}
 }
 
-func (t *Timer) raise(e Event) {
-	e.Duration = time.Since(t.start)
+func (t Timer) raise(e Event) {
+	e.Duration = time.Since(epoch) - t.start
 	if e.Outcome == "" {
 		e.Outcome = OutcomeOf(e.Err)
 	}

@@ -27,10 +27,7 @@ func TestTimerCompletesTheEvent(t *testing.T) {
 
 func TestTimerDoesNotAllocate(t *testing.T) {
 	for _, observer := range []sigobserve.Observer{nil, sigobserve.ObserverFunc(func(sigobserve.Event) {})} {
-		allocs := testing.AllocsPerRun(100, func() {
-			timer := sigobserve.StartTimer(observer)
-			timer.Stop(&sigobserve.Event{Op: sigobserve.OpSign})
-		})
+		allocs := testing.AllocsPerRun(100, func() { timed(observer) })
 		if allocs != 0 {
 			t.Errorf("with observer %T: %v allocations, want 0", observer, allocs)
 		}
@@ -43,16 +40,22 @@ func TestTimerWithNothingAttachedIsZero(t *testing.T) {
 	}
 }
 
+// timed stands for an operation that uses the hook.
+func timed(observer sigobserve.Observer) {
+	timer := sigobserve.StartTimer(observer)
+	timer.Stop(&sigobserve.Event{Op: sigobserve.OpSign})
+}
+
 func BenchmarkTimer(b *testing.B) {
-	run := func(observer sigobserve.Observer) func(*testing.B) {
-		return func(b *testing.B) {
+	for name, observer := range map[string]sigobserve.Observer{
+		"detached": nil,
+		"attached": sigobserve.ObserverFunc(func(sigobserve.Event) {}),
+	} {
+		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				timer := sigobserve.StartTimer(observer)
-				timer.Stop(&sigobserve.Event{Op: sigobserve.OpSign})
+				timed(observer)
 			}
-		}
+		})
 	}
-	b.Run("detached", run(nil))
-	b.Run("attached", run(sigobserve.ObserverFunc(func(sigobserve.Event) {})))
 }
