@@ -13,8 +13,8 @@ func (e *Engine) Allow(principal string) error {
 	if e.ignores(principal) {
 		return nil
 	}
+	now := e.clock.now()
 	if r := e.records.find(principal); r != nil {
-		now := e.clock.now()
 		mayHaveExpired := now-r.bucket.fullAt() >= e.config.IdleTTL
 		if !mayHaveExpired && r.bucket.take(e.full, now) == 0 {
 			return nil

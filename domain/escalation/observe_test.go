@@ -47,7 +47,7 @@ func TestThresholdAboveOneIsOff(t *testing.T) {
 	c.ErrorRateThreshold, c.InvalidSignatureRateThreshold = 1.01, 1.01
 	r := newRig(t, c)
 	r.verify("a", 100, invalid)
-	r.verify("b", 100, broken)
+	r.sign("b", 100, broken)
 	r.wantMoves()
 }
 

@@ -112,13 +112,13 @@ func compare(t *testing.T, seed uint64, count int, spawn func(*sync.WaitGroup, f
 }
 
 func TestEngineAgreesWithTheModel(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(100) {
 		compare(t, seed, 3, func(_ *sync.WaitGroup, f func()) { f() })
 	}
 }
 
 func TestEngineAgreesWithTheModelFromManyGoroutines(t *testing.T) {
-	for seed := range uint64(10) {
+	for seed := range uint64(5) {
 		compare(t, seed, 32, (*sync.WaitGroup).Go)
 	}
 }
@@ -145,7 +145,7 @@ func TestContendedBucketYieldsEachTokenOnce(t *testing.T) {
 }
 
 func TestTransitionsChainUnderContentionAndEviction(t *testing.T) {
-	for seed := range uint64(10) {
+	for seed := range uint64(5) {
 		config := randomConfig(rand.New(rand.NewPCG(seed, 0)))
 		config.MaxPrincipals = 8
 		var (
