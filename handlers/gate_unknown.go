@@ -28,11 +28,11 @@ func (s *server) closedGate() *status.Gate {
 // gateWithoutStatus goes by the method alone, as a proxy does that cannot reach the portal.
 func (s *server) gateWithoutStatus(c echo.Context, asked gateQuestion) error {
 	gate, request := s.closedGate(), status.Request{Method: asked.Method, Path: "/", Scope: asked.Scope}
-	verdict, err := gate.Request(request)
+	allowed, err := gate.Allows(request)
 	if err != nil {
 		return err
 	}
-	if verdict.Allowed {
+	if allowed {
 		return c.NoContent(http.StatusNoContent)
 	}
 	refusal := gate.Refusal(request, time.Now())

@@ -40,11 +40,11 @@ func describeDatabase(settings *config.Settings) string {
 	if !settings.DatabaseURL.IsSet() {
 		return sqlitePath(settings.DataDir)
 	}
-	server, err := pgconn.ParseConfig(settings.DatabaseURL.Reveal())
-	if err != nil {
+	address, _, ok := locatePostgres(settings)
+	if !ok {
 		return "PostgreSQL"
 	}
-	return "PostgreSQL at " + net.JoinHostPort(server.Host, strconv.Itoa(int(server.Port)))
+	return "PostgreSQL at " + address
 }
 
 // sanitizedDatabase names the database in the operator view.
@@ -52,11 +52,20 @@ func sanitizedDatabase(settings *config.Settings) string {
 	if !settings.DatabaseURL.IsSet() {
 		return "sqlite:" + filepath.Base(sqlitePath(settings.DataDir))
 	}
-	server, err := pgconn.ParseConfig(settings.DatabaseURL.Reveal())
-	if err != nil {
+	address, database, ok := locatePostgres(settings)
+	if !ok {
 		return "postgres:"
 	}
-	return "postgres://" + net.JoinHostPort(server.Host, strconv.Itoa(int(server.Port))) + "/" + server.Database
+	return "postgres://" + address + "/" + database
+}
+
+// locatePostgres returns the parts of the database URL that hold no credential.
+func locatePostgres(settings *config.Settings) (address, database string, ok bool) {
+	server, err := pgconn.ParseConfig(settings.DatabaseURL.Reveal())
+	if err != nil {
+		return "", "", false
+	}
+	return net.JoinHostPort(server.Host, strconv.Itoa(int(server.Port))), server.Database, true
 }
 
 // explainOutage rewords the store's answer to visitors for whoever runs the

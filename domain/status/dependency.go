@@ -32,9 +32,9 @@ type Dependency struct {
 }
 
 // impact returns what the public is told of a component whose dependency is in this state.
-func (d Dependency) impact(state DependencyState) Impact {
+func (c Criticality) impact(state DependencyState) Impact {
 	switch {
-	case state == Unavailable && d.Criticality == Critical:
+	case state == Unavailable && c == Critical:
 		return MajorOutage
 	case state.IsAmiss():
 		return DegradedPerformance
@@ -82,7 +82,7 @@ type ConfigKey struct {
 func HealthOf(diagnostics []Diagnostic) DependencyState {
 	worst := NoImpact
 	for _, diagnostic := range diagnostics {
-		worst = worse(worst, Dependency{Criticality: diagnostic.Criticality}.impact(diagnostic.State))
+		worst = worse(worst, diagnostic.Criticality.impact(diagnostic.State))
 	}
 	return healthAt(worst)
 }
@@ -91,7 +91,7 @@ func HealthOf(diagnostics []Diagnostic) DependencyState {
 func (s *Situation) Health() DependencyState {
 	worst := pick(s.Facts.Stale, MajorOutage, NoImpact)
 	for _, dependency := range s.Catalog.Dependencies {
-		worst = worse(worst, dependency.impact(s.Facts.Health[dependency.ID]))
+		worst = worse(worst, dependency.Criticality.impact(s.Facts.Health[dependency.ID]))
 	}
 	return healthAt(worst)
 }

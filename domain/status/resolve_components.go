@@ -37,7 +37,7 @@ func findProblems(catalog *Catalog, facts Facts, now time.Time) []problem {
 	// Outages come first, so that a component's message is that of its worst dependency.
 	for _, wanted := range []Impact{MajorOutage, DegradedPerformance} {
 		for _, dependency := range catalog.Dependencies {
-			if dependency.impact(facts.Health[dependency.ID]) == wanted {
+			if dependency.Criticality.impact(facts.Health[dependency.ID]) == wanted {
 				found(dependency.Component, wanted)
 			}
 		}

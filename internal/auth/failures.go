@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/statusportal/portal/internal/ratelimit"
 )
 
 const (
@@ -71,15 +73,12 @@ func (t *failureTable) add(network string, now time.Time) streak {
 	return failures.streak + 1
 }
 
-// networkOf names what one client controls: an IPv4 address, or an IPv6 /64.
+// networkOf names what one client controls, as the rate limits count it.
 // Whatever is not an IP address shares one name.
 func networkOf(address string) string {
 	ip, err := netip.ParseAddr(address)
 	if err != nil {
 		return "unknown"
 	}
-	if ip = ip.Unmap(); ip.Is4() {
-		return ip.String()
-	}
-	return netip.PrefixFrom(ip, 64).Masked().String()
+	return ratelimit.Client(ip).String()
 }

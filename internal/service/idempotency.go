@@ -101,7 +101,7 @@ func (s *Service) encodeAnswer(situation *status.Situation, windowID string) ([]
 
 // hash has a key, as a plain hash would let someone guess the secrets in a request.
 func (s *Service) hash(data []byte) string {
-	mac := hmac.New(sha256.New, s.options.Vault.Key("idempotency receipts"))
+	mac := hmac.New(sha256.New, s.receiptKey)
 	mac.Write(data)
 	return hex.EncodeToString(mac.Sum(nil))
 }

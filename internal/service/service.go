@@ -57,8 +57,9 @@ type Setup struct {
 // A Service applies changes and follows the database and the clock. It is safe
 // for concurrent use.
 type Service struct {
-	options Options
-	saver   *saver
+	options    Options
+	saver      *saver
+	receiptKey []byte
 	// situation is the last one published; nil until there is one.
 	situation atomic.Pointer[status.Situation]
 	// syncSooner and tickSooner wake the two loops of Run to reset their timers.
@@ -109,6 +110,7 @@ func New(options Options) *Service {
 	return &Service{
 		options:    options,
 		saver:      newSaver(options),
+		receiptKey: options.Vault.Key("idempotency receipts"),
 		syncSooner: make(chan struct{}, 1),
 		tickSooner: make(chan struct{}, 1),
 		setup:      &options.Setup,
