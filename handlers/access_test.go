@@ -74,7 +74,7 @@ func whoMayCall() map[string]rule {
 		"POST /console/tokens/revoke":      {access.Admin, 404},
 		"GET /console/audit":               {access.Admin, 200},
 	}
-	for route, rule := range map[string]rule{
+	api := map[string]rule{
 		"GET /status":           {anyone, 200},
 		"GET /health/status":    {anyone, 200},
 		"GET /status/ui-banner": {anyone, 200},
@@ -100,8 +100,17 @@ func whoMayCall() map[string]rule {
 		"POST /status/maintenance/clear": {access.Admin, 200},
 		"POST /status/degradation":       {access.Admin, 422},
 		"POST /status/degradation/clear": {access.Admin, 422},
+	}
+	for _, group := range []map[string]rule{api, escalationAPIRules(), incidentAPIRules(), calendarAPIRules(), alertAPIRules()} {
+		for route, rule := range group {
+			rules[route], rules[strings.Replace(route, " ", " /api/v1", 1)] = rule, rule
+		}
+	}
+	for _, group := range []map[string]rule{
+		escalationRules(), incidentConsoleRules(), archiveRules(), calendarRules(),
+		alertRules(), noticeRules(), subscriptionRules(), statuspageRules(),
 	} {
-		rules[route], rules[strings.Replace(route, " ", " /api/v1", 1)] = rule, rule
+		maps.Copy(rules, group)
 	}
 	for name := range static.Files() {
 		rules["GET /static/"+name] = rule{anyone, 200}

@@ -22,8 +22,10 @@ import (
 	"github.com/statusportal/portal/handlers"
 	"github.com/statusportal/portal/internal/auth"
 	"github.com/statusportal/portal/internal/config"
+	"github.com/statusportal/portal/internal/fleet"
 	"github.com/statusportal/portal/internal/hub"
 	"github.com/statusportal/portal/internal/metrics"
+	"github.com/statusportal/portal/internal/notify"
 	"github.com/statusportal/portal/internal/probe"
 	"github.com/statusportal/portal/internal/ratelimit"
 	"github.com/statusportal/portal/internal/service"
@@ -58,6 +60,8 @@ type setup struct {
 
 // A portal is the whole server but its listener and its background loops, of which only the probes run.
 type portal struct {
+	fleet     *fleet.Fleet
+	notifier  *notify.Notifier
 	tb        testing.TB
 	site      *views.Site
 	store     *store.Store
@@ -95,7 +99,7 @@ func newPortal(tb testing.TB, with setup) *portal {
 	redactor := redact.New(cfg.Known)
 
 	p := &portal{tb: tb, store: with.open(), hub: new(hub.Hub), stop: stop}
-	p.site = &views.Site{Title: cfg.Page.Title, Homepage: cfg.Page.Homepage, Zone: cfg.Page.Zone, Base: base}
+	p.site = &views.Site{Title: cfg.Page.Title, Homepage: cfg.Page.Homepage, Zone: cfg.Page.Zone, Base: base, TakesSubscribers: cfg.Notices.HasEmail()}
 	if logo := cfg.Page.Logo; logo != nil {
 		p.site.Logo = new(static.NewFile(logo.Content, logo.MediaType))
 	}
@@ -106,8 +110,10 @@ func newPortal(tb testing.TB, with setup) *portal {
 	})
 	p.snapshots = snapshot.NewPublisher(p.site, p.hub, logger)
 	p.probes = probe.NewRunner(probe.Options{OnChange: func(id string, state status.DependencyState) { p.service.ObserveHealth(id, state) }})
+	notifier, announce := p.newNotifier(cfg, keys, logger)
 	p.service = service.New(service.Options{
-		Store: p.store, StoreTarget: "the test's database", Setup: service.Setup{Catalog: cfg.Catalog, Zone: cfg.Page.Zone}, BaseURL: base.String(),
+		Announce: announce,
+		Store:    p.store, StoreTarget: "the test's database", Setup: service.Setup{Catalog: cfg.Catalog, Zone: cfg.Page.Zone}, BaseURL: base.String(),
 		Vault: keys, Diagnostics: p.probes.Diagnostics, Publish: p.snapshots.Publish, Logger: logger,
 		Redactor: func(operatorAddresses []string) *redact.Redactor {
 			known := cfg.Known
@@ -115,7 +121,9 @@ func newPortal(tb testing.TB, with setup) *portal {
 			return redact.New(known)
 		},
 	})
+	p.fleet, p.notifier = p.newFleet(cfg, logger), notifier
 	p.handler, err = handlers.New(handlers.Options{
+		Fleet: p.fleet, Notifier: p.notifier, Archive: p.newArchive(),
 		Config: cfg, Site: p.site, Service: p.service, Auth: p.auth, Snapshots: p.snapshots, Hub: p.hub,
 		Probes: p.probes, Sockets: new(ratelimit.Sockets), ConfigRefusal: func() *string { return p.refusal },
 		Metrics:   metrics.New(metrics.Sources{Situation: p.service.Situation, Sockets: p.hub.Len, ConfigValid: func() bool { return true }}),

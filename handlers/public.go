@@ -35,6 +35,20 @@ func (s *server) serveReady(c echo.Context, part func(*snapshot.Snapshot) *snaps
 	return nil
 }
 
+// serveDerived sends the current snapshot in a format that is rendered once for each change.
+func (s *server) serveDerived(c echo.Context, name string, format snapshot.Format) error {
+	current, err := s.snapshot()
+	if err != nil {
+		return err
+	}
+	resource, err := current.Derive(name, format)
+	if err != nil {
+		return err
+	}
+	resource.ServeHTTP(c.Response(), c.Request())
+	return nil
+}
+
 func (s *server) snapshot() (*snapshot.Snapshot, error) {
 	if current := s.Snapshots.Current(); current != nil {
 		return current, nil

@@ -39,8 +39,10 @@ func getUnlimited(path string, handle echo.HandlerFunc) route {
 }
 
 func (s *server) routes() []route {
-	routes := slices.Concat(s.pageRoutes(), s.consoleRoutes(), s.accountRoutes())
-	for _, api := range s.apiRoutes() {
+	routes := slices.Concat(s.pageRoutes(), s.consoleRoutes(), s.accountRoutes(),
+		s.escalationRoutes(), s.incidentConsoleRoutes(), s.archiveRoutes(), s.calendarRoutes(),
+		s.alertRoutes(), s.noticeRoutes(), s.subscriptionRoutes(), s.statuspageRoutes())
+	for _, api := range slices.Concat(s.apiRoutes(), s.escalationAPIRoutes(), s.incidentAPIRoutes(), s.calendarAPIRoutes(), s.alertAPIRoutes()) {
 		routes = append(routes, api, route{api.methods, apiPrefix + api.path, api.handle})
 	}
 	return routes

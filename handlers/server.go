@@ -13,9 +13,12 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"github.com/statusportal/portal/domain/redact"
+	"github.com/statusportal/portal/internal/archive"
 	"github.com/statusportal/portal/internal/auth"
 	"github.com/statusportal/portal/internal/config"
+	"github.com/statusportal/portal/internal/fleet"
 	"github.com/statusportal/portal/internal/hub"
+	"github.com/statusportal/portal/internal/notify"
 	"github.com/statusportal/portal/internal/probe"
 	"github.com/statusportal/portal/internal/ratelimit"
 	"github.com/statusportal/portal/internal/service"
@@ -34,6 +37,9 @@ type Options struct {
 	Snapshots     *snapshot.Publisher
 	Hub           *hub.Hub
 	Probes        *probe.Runner
+	Fleet         *fleet.Fleet
+	Notifier      *notify.Notifier
+	Archive       *archive.Archive
 	// Sockets outlives the handler, which a reload replaces.
 	Sockets *ratelimit.Sockets
 	Metrics http.Handler

@@ -21,6 +21,11 @@ const (
 	OverviewTab     Tab = "/console"
 	HistoryTab      Tab = "/console/history"
 	DependenciesTab Tab = "/console/dependencies"
+	IncidentsTab    Tab = "/console/incidents"
+	CalendarTab     Tab = "/console/calendar"
+	AlertsTab       Tab = "/console/alerts"
+	EscalationTab   Tab = "/console/escalation"
+	NoticesTab      Tab = "/console/notices"
 	EmbedTab        Tab = "/console/embed"
 	OperatorsTab    Tab = "/console/operators"
 	TokensTab       Tab = "/console/tokens"
@@ -37,7 +42,12 @@ type tabLink struct {
 func tabLinks() []tabLink {
 	return []tabLink{
 		{OverviewTab, "Overview", access.Maintainer},
+		{IncidentsTab, "Incidents", access.Maintainer},
+		{CalendarTab, "Calendar", access.Maintainer},
 		{DependenciesTab, "Dependencies", access.Maintainer},
+		{AlertsTab, "Alerts", access.Maintainer},
+		{EscalationTab, "Escalation", access.Maintainer},
+		{NoticesTab, "Notices", access.Maintainer},
 		{HistoryTab, "History", access.Maintainer},
 		{EmbedTab, "Embed", access.Maintainer},
 		{OperatorsTab, "Operators", access.Admin},

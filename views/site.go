@@ -12,7 +12,9 @@ import (
 
 // A Site is what every page shares.
 type Site struct {
-	Title string
+	// TakesSubscribers reports that mail is configured.
+	TakesSubscribers bool
+	Title            string
 	// Homepage is empty for none.
 	Homepage string
 	// Logo is nil for none.

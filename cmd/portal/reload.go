@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"reflect"
 
@@ -37,5 +38,5 @@ func (p *portal) apply(cfg *config.Config) error {
 	p.snapshots.SetSite(site)
 	p.service.Reconfigure(setupOf(cfg))
 	p.configureProbes(cfg)
-	return nil
+	return errors.Join(p.reconfigureFleet(cfg), p.reconfigureNotices(cfg))
 }

@@ -19,6 +19,9 @@ func newRootCommand(env environment) *cobra.Command {
 		newPauseCommand(env),
 		newResumeCommand(env),
 		newMaintenanceCommand(env),
+		newReleaseCommand(env),
+		newReplayCommand(env),
+		newImportCommand(env),
 	)
 	// run prints the error, once.
 	root.SilenceErrors, root.SilenceUsage = true, true

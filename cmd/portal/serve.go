@@ -84,7 +84,7 @@ func serve(ctx context.Context, inst *installation, listener net.Listener, watch
 		return err
 	}
 
-	background := []func(context.Context){p.hub.Run, p.probes.Run, p.auth.Run}
+	background := []func(context.Context){p.hub.Run, p.probes.Run, p.auth.Run, p.runFleet, p.runNotices}
 	if watcher != nil {
 		background = append(background, func(ctx context.Context) { p.follow(ctx, watcher, hangups) })
 	}

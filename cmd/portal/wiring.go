@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"sync/atomic"
@@ -10,9 +11,12 @@ import (
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/handlers"
+	"github.com/statusportal/portal/internal/archive"
 	"github.com/statusportal/portal/internal/config"
+	"github.com/statusportal/portal/internal/fleet"
 	"github.com/statusportal/portal/internal/hub"
 	"github.com/statusportal/portal/internal/metrics"
+	"github.com/statusportal/portal/internal/notify"
 	"github.com/statusportal/portal/internal/probe"
 	"github.com/statusportal/portal/internal/ratelimit"
 	"github.com/statusportal/portal/internal/service"
@@ -30,6 +34,9 @@ type portal struct {
 	probes    *probe.Runner
 	snapshots *snapshot.Publisher
 	metrics   *metrics.Metrics
+	fleet     *fleet.Fleet
+	notifier  *notify.Notifier
+	archive   *archive.Archive
 	hub       hub.Hub
 	sockets   ratelimit.Sockets
 	stopping  <-chan struct{}
@@ -59,13 +66,18 @@ func wire(ctx context.Context, inst *installation, base *url.URL) (*portal, erro
 	if inst.settings.DatabaseURL.IsSet() {
 		options.Explain = probe.ExplainPostgres
 	}
+	options.Announce = p.announce
 	p.service = service.New(options)
+	p.archive = p.newArchive()
 
 	p.metrics = metrics.New(metrics.Sources{
 		Situation:   p.diagnosedSituation,
 		Sockets:     p.hub.Len,
 		ConfigValid: func() bool { return p.refusal.Load() == nil },
 	})
+	if err := errors.Join(p.wireFleet(), p.wireNotices()); err != nil {
+		return nil, err
+	}
 	return p, p.buildHandler(inst.config, site)
 }
 
@@ -78,6 +90,9 @@ func (p *portal) buildHandler(cfg *config.Config, site *views.Site) error {
 		Auth:          p.auth,
 		Probes:        p.probes,
 		Snapshots:     p.snapshots,
+		Fleet:         p.fleet,
+		Notifier:      p.notifier,
+		Archive:       p.archive,
 		Hub:           &p.hub,
 		Sockets:       &p.sockets,
 		Metrics:       p.metrics,
@@ -119,6 +134,9 @@ func (p *portal) prepareToServe(ctx context.Context) error {
 	if err := p.prepare(ctx); err != nil {
 		return err
 	}
+	if err := errors.Join(p.prepareFleet(ctx), p.prepareNotices(ctx)); err != nil {
+		return err
+	}
 	secret, err := p.auth.SetupLink(ctx)
 	if secret != "" {
 		p.logger.Info("there is no operator yet; open this link to become the first, or run `portal user add`",
@@ -136,7 +154,7 @@ func (p *portal) diagnosedSituation() *status.Situation {
 
 func (p *portal) site(cfg *config.Config) *views.Site {
 	page := cfg.Page
-	site := &views.Site{Title: page.Title, Homepage: page.Homepage, Zone: page.Zone, Base: p.base}
+	site := &views.Site{Title: page.Title, Homepage: page.Homepage, Zone: page.Zone, Base: p.base, TakesSubscribers: cfg.Notices.HasEmail()}
 	if page.Logo != nil {
 		site.Logo = new(static.NewFile(page.Logo.Content, page.Logo.MediaType))
 	}

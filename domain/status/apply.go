@@ -49,12 +49,14 @@ func Apply(catalog *Catalog, facts Facts, change Change, actor access.Actor, now
 		// Each is recorded at its own time, but never before the entry that it follows.
 		j.now = slices.MaxFunc([]time.Time{j.facts.NextDue(), j.facts.ChangedAt}, time.Time.Compare)
 		j.recordDue()
+		j.announceOccurrences()
 	}
 	j.now, j.actor = now, actor
 	if err := change.apply(j); err != nil {
 		return Outcome{}, err
 	}
-	if len(j.entries) > 0 {
+	j.announceOccurrences()
+	if len(j.entries) > 0 || j.unrecorded {
 		j.facts.Revision++
 	}
 	return Outcome{Facts: j.facts, Entries: j.entries, Views: j.views}, nil
@@ -68,6 +70,8 @@ type journal struct {
 	now     time.Time
 	entries []Entry
 	views   []*PublicView
+	// unrecorded reports an edit that must be stored, and is not worth an entry.
+	unrecorded bool
 	// shown is how the components looked at the last entry.
 	shown map[string]ComponentView
 }

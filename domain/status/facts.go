@@ -21,6 +21,8 @@ type Facts struct {
 	Pauses       []Pause       `json:"pauses"`
 	Windows      []Window      `json:"windows"`
 	Degradations []Degradation `json:"degradations"`
+	Series       []Series      `json:"series"`
+	Alerts       []Alert       `json:"alerts"`
 	// Health holds the state of each dependency that is amiss, by id.
 	Health map[string]DependencyState `json:"health"`
 	// ComponentChanges holds when each component last changed how it shows.
@@ -118,6 +120,8 @@ func (f Facts) clone() Facts {
 	f.Pauses = slices.Clone(f.Pauses)
 	f.Windows = slices.Clone(f.Windows)
 	f.Degradations = slices.Clone(f.Degradations)
+	f.Series = slices.Clone(f.Series)
+	f.Alerts = slices.Clone(f.Alerts)
 	f.Health = writableCopy(f.Health)
 	f.ComponentChanges = writableCopy(f.ComponentChanges)
 	return f

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/statusportal/portal/domain/access"
+	"github.com/statusportal/portal/domain/incident"
 )
 
 // An OperatorView is the public view, and why it is so.
@@ -65,6 +66,8 @@ type Situation struct {
 	// History has the newest [HistoryLength] entries, newest first.
 	History     []Entry
 	Diagnostics []Diagnostic
+	// Recent has every open incident and window, and the newest [incident.RecentLength] of each kind, newest first.
+	Recent []*incident.Incident
 }
 
 // Operator returns the operator view, with runbook commands for the portal at baseURL.

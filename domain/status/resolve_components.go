@@ -28,6 +28,7 @@ func findProblems(catalog *Catalog, facts Facts, now time.Time) []problem {
 		}
 		problems = append(problems, found)
 	}
+	problems = append(problems, alertProblems(catalog, facts)...)
 	found := func(component string, impact Impact) {
 		problems = append(problems, problem{component: component, impact: impact, message: neutralProblem(impact)})
 	}

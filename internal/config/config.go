@@ -29,6 +29,8 @@ type Config struct {
 	// TrustedProxies are the peers whose X-Forwarded-For header counts.
 	TrustedProxies []netip.Prefix
 	RateLimit      RateLimit
+	Escalation     Escalation
+	Notices        Notices
 	// Known is what the file reveals to be private.
 	Known redact.Known
 }
@@ -73,6 +75,8 @@ func readSections(top *mapping) *Config {
 		Dependencies:   readDependencies(top.key("dependencies"), catalog, builtin),
 		TrustedProxies: readTrustedProxies(top.key("trustedProxies")),
 		RateLimit:      readRateLimit(top.key("rateLimit")),
+		Escalation:     readEscalation(top.key("escalation"), catalog),
+		Notices:        readNotices(top.key("email"), top.key("notify")),
 		Known:          readRedaction(top.key("redaction")),
 	}
 }

@@ -43,6 +43,8 @@ type Options struct {
 	Explain func(error) (cause, hint string)
 	// Diagnostics describes the dependencies that are probed.
 	Diagnostics func() []status.Diagnostic
+	// Announce queues the notices of a change, inside its transaction.
+	Announce func(*store.Tx, News) error
 	// Now replaces [time.Now].
 	Now func() time.Time
 }

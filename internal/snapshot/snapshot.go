@@ -30,6 +30,7 @@ type Snapshot struct {
 
 	Status, Banner, Page *Resource
 
+	derived *derived
 	// site and renderedAt are those of Page.
 	site       *views.Site
 	renderedAt time.Time
@@ -59,6 +60,10 @@ func build(site *views.Site, situation *status.Situation, past uptime.Ledger, la
 		return nil, err
 	}
 
+	next.derived = new(derived)
+	if last != nil && next.showsSameAs(last) {
+		next.derived = last.derived
+	}
 	if last != nil && next.showsSameAs(last) && view.GeneratedAt.Sub(last.renderedAt).Abs() < pageLifetime {
 		next.Page, next.renderedAt = last.Page, last.renderedAt
 		return next, nil

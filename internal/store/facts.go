@@ -38,6 +38,12 @@ func (tx *Tx) Facts() (status.Facts, error) {
 	if facts.Degradations, err = find(tx.db.Order("declared_at, component"), degradationRow.degradation); err != nil {
 		return status.Facts{}, err
 	}
+	if facts.Series, err = tx.series(); err != nil {
+		return status.Facts{}, err
+	}
+	if facts.Alerts, err = tx.alerts(); err != nil {
+		return status.Facts{}, err
+	}
 	var amiss []healthRow
 	if err := tx.db.Find(&amiss).Error; err != nil {
 		return status.Facts{}, err
@@ -65,6 +71,8 @@ func (tx *Tx) SaveFacts(before, after status.Facts) error {
 		saveRows(tx, pauseRows(before), pauseRows(after)),
 		saveRows(tx, windowRows(before), windowRows(after)),
 		saveRows(tx, degradationRows(before), degradationRows(after)),
+		tx.saveSeries(before, after),
+		tx.saveAlerts(before, after),
 		saveRows(tx, healthRows(before), healthRows(after)),
 		saveRows(tx, componentChangeRows(before), componentChangeRows(after)),
 	)

@@ -1,0 +1,5 @@
+package main
+
+import "github.com/statusportal/portal/internal/archive"
+
+func (p *portal) newArchive() *archive.Archive { return nil }

@@ -1,0 +1,3 @@
+package handlers
+
+func (s *server) archiveRoutes() []route { return nil }

@@ -1,0 +1,3 @@
+package handlers_test
+
+func archiveRules() map[string]rule { return nil }

@@ -1,0 +1,5 @@
+package handlers
+
+func (s *server) calendarAPIRoutes() []route { return nil }
+
+func (s *server) calendarRoutes() []route { return nil }

@@ -1,0 +1,5 @@
+package handlers
+
+func (s *server) escalationAPIRoutes() []route { return nil }
+
+func (s *server) escalationRoutes() []route { return nil }

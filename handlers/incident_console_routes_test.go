@@ -1,0 +1,3 @@
+package handlers_test
+
+func incidentConsoleRules() map[string]rule { return nil }

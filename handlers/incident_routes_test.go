@@ -1,0 +1,3 @@
+package handlers_test
+
+func incidentAPIRules() map[string]rule { return nil }

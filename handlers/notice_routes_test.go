@@ -1,0 +1,3 @@
+package handlers_test
+
+func noticeRules() map[string]rule { return nil }

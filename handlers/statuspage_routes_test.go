@@ -1,0 +1,3 @@
+package handlers_test
+
+func statuspageRules() map[string]rule { return nil }

@@ -1,0 +1,3 @@
+package handlers
+
+func (s *server) subscriptionRoutes() []route { return nil }

@@ -1,0 +1,3 @@
+package handlers_test
+
+func subscriptionRules() map[string]rule { return nil }
