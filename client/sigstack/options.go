@@ -5,6 +5,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/statusportal/portal/domain/escalation"
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/sigobserve"
 )
@@ -17,6 +18,7 @@ type settings struct {
 	logger     *slog.Logger
 	known      redact.Known
 	observers  []sigobserve.Observer
+	engine     []escalation.Option
 }
 
 func newSettings(options []Option) settings {
@@ -52,4 +54,9 @@ func WithRedaction(known redact.Known) Option {
 // errors unredacted. It may be given more than once.
 func WithObserver(observer sigobserve.Observer) Option {
 	return func(s *settings) { s.observers = append(s.observers, observer) }
+}
+
+// WithEngine passes options on to [escalation.New]. It may be given more than once.
+func WithEngine(options ...escalation.Option) Option {
+	return func(s *settings) { s.engine = append(s.engine, options...) }
 }

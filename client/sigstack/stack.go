@@ -8,6 +8,7 @@ package sigstack
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/statusportal/portal/domain/escalation"
 	"github.com/statusportal/portal/domain/sigobserve"
@@ -35,7 +36,7 @@ func New(source Source, policy escalation.Config, options ...Option) (*Stack, er
 	own := []sigobserve.Observer{metrics, NewAuditLog(s.logger, source, s.known)}
 	recorders := sigobserve.Fanout(append(own, s.observers...)...)
 
-	engine, err := escalation.New(policy, escalation.WithObserver(recorders))
+	engine, err := escalation.New(policy, append([]escalation.Option{escalation.WithObserver(recorders)}, s.engine...)...)
 	if err != nil {
 		return nil, fmt.Errorf("source %s: %w", source.name(), err)
 	}
@@ -45,6 +46,9 @@ func New(source Source, policy escalation.Config, options ...Option) (*Stack, er
 // Observe records an operation and then judges it, so that the log shows a
 // failure before the escalation that it causes.
 func (s *Stack) Observe(e sigobserve.Event) {
+	if e.Op == sigobserve.OpEscalation {
+		return // Another engine's transitions would falsify this one's gauges.
+	}
 	s.recorders.Observe(e)
 	s.engine.Observe(e)
 }
@@ -62,3 +66,20 @@ func (s *Stack) Throttled() []escalation.Standing { return s.engine.Throttled() 
 
 // Release returns a principal to normal, and reports whether it was above.
 func (s *Stack) Release(principal string) bool { return s.engine.Release(principal) }
+
+// Meter is [escalation.Engine.Meter].
+func (s *Stack) Meter(principal string, at time.Time) (refused bool) {
+	return s.engine.Meter(principal, at)
+}
+
+// Adopt is [escalation.Engine.Adopt].
+func (s *Stack) Adopt(standing escalation.Standing) { s.engine.Adopt(standing) }
+
+// Standing returns where a principal stands now.
+func (s *Stack) Standing(principal string) escalation.Standing { return s.engine.Standing(principal) }
+
+// Config returns the policy.
+func (s *Stack) Config() escalation.Config { return s.engine.Config() }
+
+// Reconfigure is [escalation.Engine.Reconfigure].
+func (s *Stack) Reconfigure(policy escalation.Config) error { return s.engine.Reconfigure(policy) }

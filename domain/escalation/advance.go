@@ -28,6 +28,7 @@ func (e *Engine) Run(ctx context.Context) {
 // a clock of its own calls it after moving that clock, and learns the time of each
 // transition through [WithTransitions].
 func (e *Engine) Advance() {
+	e.clock.followWall()
 	now := e.clock.now()
 	e.endLevels(now)
 	e.drain(&e.normal, now, func(r *record) {
@@ -35,6 +36,8 @@ func (e *Engine) Advance() {
 			e.forgetLocked(r)
 		}
 	})
+	for e.evictSurplus(now) {
+	}
 }
 
 func (e *Engine) endLevels(now instant) { e.drain(&e.throttled, now, e.stepDownLocked) }

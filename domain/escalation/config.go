@@ -82,14 +82,14 @@ func (c Config) Validate() error {
 
 	check(c.Mode == ModeOff || c.Mode == ModeMonitor || c.Mode == ModeEnforce,
 		"mode", "off, monitor or enforce", fmt.Sprintf("%q", c.Mode))
-	check(c.Rate < 0 || c.Rate > 0 && !math.IsInf(c.Rate, 1),
+	check(isPositive(math.Abs(c.Rate)),
 		"rate", "finite and above zero, or negative for off", c.Rate)
 	check(c.Burst > 0, "burst", positive, c.Burst)
 	check(c.Window > 0, "window", positive, c.Window)
 	check(c.MinSamples > 0, "minSamples", positive, c.MinSamples)
-	check(c.ErrorRateThreshold > 0, "errorRateThreshold", positive, c.ErrorRateThreshold)
-	check(c.InvalidSignatureRateThreshold > 0,
-		"invalidSignatureRateThreshold", positive, c.InvalidSignatureRateThreshold)
+	check(isPositive(c.ErrorRateThreshold), "errorRateThreshold", "finite and "+positive, c.ErrorRateThreshold)
+	check(isPositive(c.InvalidSignatureRateThreshold),
+		"invalidSignatureRateThreshold", "finite and "+positive, c.InvalidSignatureRateThreshold)
 	check(c.QuotaReductionFactor > 0 && c.QuotaReductionFactor <= 1,
 		"quotaReductionFactor", "above zero and at most 1", c.QuotaReductionFactor)
 	check(c.SoftDuration > 0, "softDuration", positive, c.SoftDuration)
@@ -100,10 +100,17 @@ func (c Config) Validate() error {
 	return errors.Join(errs...)
 }
 
+// isPositive rules out what JSON cannot carry to a client, too.
+func isPositive(n float64) bool { return n > 0 && !math.IsInf(n, 1) }
+
 // effective returns a valid c as the engine applies it.
 func (c Config) effective() Config {
 	if c.Rate < 0 {
 		c.Mode = ModeOff
+	}
+	c.MaxPrincipals = min(c.MaxPrincipals, maxRecords)
+	if c.Mode == ModeOff {
+		c.MaxPrincipals = 0
 	}
 	for _, d := range []*time.Duration{&c.SoftDuration, &c.BlockDuration, &c.DeescalateAfter, &c.IdleTTL} {
 		*d = min(*d, forever)

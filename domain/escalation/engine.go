@@ -9,6 +9,7 @@ package escalation
 import (
 	"hash/maphash"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/statusportal/portal/domain/sigobserve"
@@ -17,12 +18,10 @@ import (
 // An Engine applies one policy. It is a [sigobserve.Gate], which spends tokens,
 // and a [sigobserve.Observer], which judges outcomes. It is safe for concurrent use.
 type Engine struct {
-	config        Config
-	full, reduced quota
-	step          time.Duration // of the window
-	clock         clock
-	listeners     []func(Transition)
-	records       table // written under mu
+	policy    atomic.Pointer[policy] // written under mu
+	clock     clock
+	listeners []func(Transition)
+	records   table // written under mu
 
 	mu         sync.Mutex // taken before a record's
 	normal     queue
@@ -62,21 +61,13 @@ func New(config Config, options ...Option) (*Engine, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
-	burst, factor := max(float64(config.Burst), config.Rate), config.QuotaReductionFactor
 	e := &Engine{
-		config:  config.effective(),
-		full:    newQuota(config.Rate, burst),
-		reduced: newQuota(config.Rate*factor, burst*factor),
-		step:    max(config.Window/windowSteps, 1),
 		clock:   &systemClock{origin: time.Now()},
 		records: table{seed: maphash.MakeSeed()},
 	}
+	e.policy.Store(newPolicy(config))
 	for _, option := range options {
 		option(e)
 	}
 	return e, nil
-}
-
-func (e *Engine) ignores(principal string) bool {
-	return principal == "" || e.config.Mode == ModeOff
 }

@@ -2,14 +2,16 @@ package escalation
 
 import "github.com/statusportal/portal/domain/sigobserve"
 
-// violateLocked applies a violation by a principal that is not blocked.
-func (e *Engine) violateLocked(r *record, reason sigobserve.Reason, now instant) {
-	switch {
+// violateLocked applies, as of now, a violation that a principal who is not
+// blocked made at an instant no later than that.
+func (e *Engine) violateLocked(r *record, reason sigobserve.Reason, at, now instant) {
+	switch p := e.policy.Load(); {
 	case r.level == normal:
 		e.moveLocked(r, soft, reason, now)
-	case reason == sigobserve.ReasonRate && now-r.since < e.config.SoftDuration:
+		r.startAfresh(at) // so that the rest of a batch meets the reduced quota
+	case reason == sigobserve.ReasonRate && at-r.since < p.SoftDuration:
 		// A busy honest caller is slowed for this long before it is ever stopped.
-		e.throttled.reschedule(r, max(r.due, now+e.config.DeescalateAfter))
+		e.throttled.reschedule(r, max(r.due, at+p.DeescalateAfter))
 	default:
 		e.moveLocked(r, blocked, reason, now)
 	}
@@ -32,30 +34,26 @@ func (e *Engine) catchUpLocked(r *record, now instant) {
 	}
 }
 
-// moveLocked makes every transition.
+// moveLocked makes a transition that this engine decided.
 func (e *Engine) moveLocked(r *record, to level, reason sigobserve.Reason, at instant) {
-	previous := r.level
-	if previous == normal {
-		e.normal.remove(r)
-	} else {
-		e.throttled.remove(r)
-	}
-	// Closing comes first, so that no sample of the old level slips into the new window.
-	r.bucket.close()
-	r.emptyWindow()
-	r.level, r.reason, r.since = to, reason, at
+	e.pending = append(e.pending, e.placeLocked(r, to, reason, at, at+e.policy.Load().stay(to)))
+}
 
-	switch to {
-	case normal:
-		r.bucket.fill(at)
-		e.normal.add(r, at+e.config.IdleTTL)
-	case soft:
-		r.reduced.fill(at)
-		e.throttled.add(r, at+max(e.config.SoftDuration, e.config.DeescalateAfter))
-	case blocked:
-		e.throttled.add(r, at+e.config.BlockDuration)
+// placeLocked makes every transition, and returns it to be announced.
+func (e *Engine) placeLocked(r *record, to level, reason sigobserve.Reason, since, due instant) Transition {
+	previous := r.level
+	e.queueOf(previous).remove(r)
+	r.level, r.cause, r.since = to, causeOf(reason), since
+	r.startAfresh(since)
+	e.queueOf(to).add(r, due)
+	return Transition{Standing: e.standingLocked(r), Previous: previous.public()}
+}
+
+func (e *Engine) queueOf(l level) *queue {
+	if l == normal {
+		return &e.normal
 	}
-	e.pending = append(e.pending, Transition{Standing: e.standingLocked(r), Previous: previous.public()})
+	return &e.throttled
 }
 
 // Release returns a principal to normal, with a full bucket and an empty window.

@@ -5,11 +5,12 @@ import "github.com/statusportal/portal/domain/sigobserve"
 // Observe counts an operation in its principal's window, and judges the ratios if
 // it failed. It spends no token: a metered operation has paid in [Engine.Allow].
 func (e *Engine) Observe(event sigobserve.Event) {
-	if e.ignores(event.Principal) || event.Op == sigobserve.OpEscalation || event.Outcome == sigobserve.OutcomeThrottled {
+	p := e.policy.Load()
+	if p.ignores(event.Principal) || event.Op == sigobserve.OpEscalation || event.Outcome == sigobserve.OutcomeThrottled {
 		return
 	}
 	failed := event.Outcome == sigobserve.OutcomeError || event.Outcome == sigobserve.OutcomeInvalid
-	if !failed && e.countRoutine(&event) {
+	if !failed && e.countRoutine(p, &event) {
 		return
 	}
 
@@ -20,18 +21,19 @@ func (e *Engine) Observe(event sigobserve.Event) {
 	if r == nil || r.level == blocked {
 		return
 	}
+	p = e.policy.Load()
 	r.mu.Lock()
-	r.window.add(now, e.step, event.Op, event.Outcome)
-	reason, violated := r.window.violation(&e.config)
+	r.window.add(now, p.step, event.Op, event.Outcome)
+	reason, violated := r.window.violation(&p.Config)
 	r.mu.Unlock()
 	if failed && violated {
-		e.violateLocked(r, reason, now)
+		e.violateLocked(r, reason, now, now)
 	}
 }
 
 // countRoutine counts a success without the engine's lock. It reports false, having
 // done nothing, unless the principal is known, normal and too recent to have expired.
-func (e *Engine) countRoutine(event *sigobserve.Event) bool {
+func (e *Engine) countRoutine(p *policy, event *sigobserve.Event) bool {
 	r := e.records.find(event.Principal)
 	if r == nil {
 		return false
@@ -39,9 +41,9 @@ func (e *Engine) countRoutine(event *sigobserve.Event) bool {
 	now := e.clock.now()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.bucket.fullAt() == closed || now-r.window.latest >= e.config.IdleTTL {
+	if r.bucket.fullAt() == closed || r.generation.Load() != p.generation || now-r.window.latest >= p.IdleTTL {
 		return false
 	}
-	r.window.add(now, e.step, event.Op, event.Outcome)
+	r.window.add(now, p.step, event.Op, event.Outcome)
 	return true
 }

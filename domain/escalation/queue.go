@@ -1,6 +1,12 @@
 package escalation
 
-import "container/heap"
+import (
+	"container/heap"
+	"math"
+)
+
+// maxRecords is as many as a record's position can tell apart.
+const maxRecords = math.MaxInt32
 
 // A queue is a heap of records, the earliest due first.
 type queue []*record
@@ -10,11 +16,11 @@ func (q *queue) add(r *record, due instant) {
 	heap.Push(q, r)
 }
 
-func (q *queue) remove(r *record) { heap.Remove(q, r.position) }
+func (q *queue) remove(r *record) { heap.Remove(q, int(r.position)) }
 
 func (q *queue) reschedule(r *record, due instant) {
 	r.due = due
-	heap.Fix(q, r.position)
+	heap.Fix(q, int(r.position))
 }
 
 // firstDue returns the earliest record that is due by now, or nil.
@@ -33,12 +39,12 @@ func (q *queue) Less(i, j int) bool { return (*q)[i].due < (*q)[j].due }
 func (q *queue) Swap(i, j int) {
 	s := *q
 	s[i], s[j] = s[j], s[i]
-	s[i].position, s[j].position = i, j
+	s[i].position, s[j].position = int32(i), int32(j) //nolint:gosec // See maxRecords.
 }
 
 func (q *queue) Push(x any) {
 	r := x.(*record)
-	r.position = len(*q)
+	r.position = int32(len(*q)) //nolint:gosec // See maxRecords.
 	*q = append(*q, r)
 }
 

@@ -18,6 +18,19 @@ type Standing struct {
 	Until time.Time
 }
 
+// Standing returns where a principal stands now. One that has not changed its
+// level since it was last idle is normal, with no reason and no times.
+func (e *Engine) Standing(principal string) Standing {
+	e.mu.Lock()
+	defer e.unlockAndAnnounce()
+	r := e.records.find(principal)
+	if r == nil {
+		return Standing{Principal: principal, Level: sigobserve.LevelNormal}
+	}
+	e.catchUpLocked(r, e.clock.now())
+	return e.standingLocked(r)
+}
+
 // Throttled lists the principals that are above normal now, the longest at its level first.
 func (e *Engine) Throttled() []Standing {
 	e.endLevels(e.clock.now())
@@ -36,7 +49,10 @@ func (e *Engine) Throttled() []Standing {
 }
 
 func (e *Engine) standingLocked(r *record) Standing {
-	s := Standing{Principal: r.principal, Level: r.level.public(), Reason: r.reason, Since: e.clock.timeOf(r.since)}
+	s := Standing{Principal: r.principal, Level: r.level.public(), Reason: r.cause.public()}
+	if r.since != longAgo {
+		s.Since = e.clock.timeOf(r.since)
+	}
 	if r.level != normal {
 		s.Until = e.clock.timeOf(r.due)
 	}

@@ -16,23 +16,38 @@ func (e *Engine) trackedLocked() int { return len(e.normal) + len(e.throttled) }
 
 // trackLocked returns the principal's record as of now, or nil if there is no room for one.
 func (e *Engine) trackLocked(principal string, now instant) *record {
+	p := e.policy.Load()
+	if p.ignores(principal) {
+		return nil
+	}
 	if r := e.records.find(principal); r != nil {
 		e.catchUpLocked(r, now)
-		if r.level == normal && now-r.idleSince() >= e.config.IdleTTL {
+		if r.generation.Load() != p.generation {
+			r.startAfresh(r.since)
+			r.generation.Store(p.generation)
+		} else if r.level == normal && now-r.idleSince() >= p.IdleTTL {
 			// As good as forgotten, since an idle bucket is full.
 			r.emptyWindow()
 		}
 		return r
 	}
-	if e.trackedLocked() >= e.config.MaxPrincipals && !e.evictLocked(now) {
+	if e.trackedLocked() >= p.MaxPrincipals && !e.evictLocked(now) {
 		return nil
 	}
 	// The caller's string may be a part of a far larger one.
-	r := &record{principal: strings.Clone(principal)}
-	r.bucket.fill(now)
-	e.normal.add(r, now+e.config.IdleTTL)
+	r := &record{principal: strings.Clone(principal), since: longAgo}
+	r.startAfresh(longAgo)
+	r.generation.Store(p.generation)
+	e.normal.add(r, now+p.IdleTTL)
 	e.records.insert(r)
 	return r
+}
+
+// evictSurplus forgets one principal if the cap was lowered below their number, and reports whether it did.
+func (e *Engine) evictSurplus(now instant) bool {
+	e.mu.Lock()
+	defer e.unlockAndAnnounce()
+	return e.trackedLocked() > e.policy.Load().MaxPrincipals && e.evictLocked(now)
 }
 
 // evictLocked forgets the idlest normal principal that it can find with bounded
@@ -69,7 +84,7 @@ func (e *Engine) evictLocked(now instant) bool {
 // that was set, and reports whether it had. Traffic leaves this to be done here
 // so that it need not take the lock.
 func (e *Engine) postponeLocked(r *record) bool {
-	due := r.idleSince() + e.config.IdleTTL
+	due := r.idleSince() + e.policy.Load().IdleTTL
 	if due <= r.due {
 		return false
 	}

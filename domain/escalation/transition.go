@@ -7,6 +7,8 @@ import "github.com/statusportal/portal/domain/sigobserve"
 type Transition struct {
 	Standing
 	Previous sigobserve.Level
+	// Adopted reports that the change was decided elsewhere: see [Engine.Adopt].
+	Adopted bool
 }
 
 func (t Transition) event() sigobserve.Event {

@@ -57,6 +57,8 @@ type Service struct {
 	details *redact.Redactor
 	// jwtKey is nil until Prepare succeeds.
 	jwtKey atomic.Pointer[ed25519.PrivateKey]
+	// hook is nil until Attach.
+	hook atomic.Pointer[hook]
 
 	roster     atomic.Pointer[roster]
 	rosterFile *vault.File[roster]
