@@ -37,10 +37,20 @@ type Scope struct {
 type Component struct {
 	ID    string
 	Label string
+	// Description may be empty.
+	Description string
 	// Group is the heading it is shown under; empty for none.
 	Group string
 	// Scope is the scope whose pause it follows; empty for none.
 	Scope string
+}
+
+// A Group gives a heading what a program needs to find it. A heading needs none.
+type Group struct {
+	ID string
+	// Label is the [Component.Group] of its members.
+	Label       string
+	Description string
 }
 
 // A Catalog is what exists, in the order in which it is shown. Its ids are
@@ -49,6 +59,8 @@ type Catalog struct {
 	// Scopes leaves out [AllScope].
 	Scopes     []Scope
 	Components []Component
+	// Groups share no id with Components, and their order does not matter.
+	Groups []Group
 	// Dependencies leaves out [StoreDependency].
 	Dependencies []Dependency
 	// ExemptPaths are the applications' routes that no lock stops, written like [Scope.Paths].

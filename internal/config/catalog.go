@@ -1,8 +1,14 @@
 package config
 
 import (
+	"slices"
+	"unicode/utf8"
+
 	"github.com/statusportal/portal/domain/status"
 )
+
+// maxDescription is the length in characters of the longest description.
+const maxDescription = 1000
 
 // readCatalog also reports whether the built-in scopes and components apply.
 func readCatalog(top *mapping) (catalog *status.Catalog, builtin bool) {
@@ -17,6 +23,7 @@ func readCatalog(top *mapping) (catalog *status.Catalog, builtin bool) {
 		catalog.Components = readComponents(components, catalog)
 		catalog.StoreComponent = ""
 	}
+	catalog.Groups = readGroups(top.key("groups"), catalog)
 	return catalog, builtin
 }
 
@@ -52,13 +59,45 @@ func readComponents(v value, catalog *status.Catalog) []status.Component {
 		fields := entry.mapping()
 		id, _ := ids.define(fields.required("id"))
 		components = append(components, status.Component{
-			ID:    id,
-			Label: fields.key("label").label(labelFor(id)),
-			Group: fields.key("group").label(""),
-			Scope: readScopeReference(fields.key("scope"), catalog),
+			ID:          id,
+			Label:       fields.key("label").label(labelFor(id)),
+			Description: readDescription(fields.key("description")),
+			Group:       fields.key("group").label(""),
+			Scope:       readScopeReference(fields.key("scope"), catalog),
 		})
 	}
 	return components
+}
+
+func readGroups(v value, catalog *status.Catalog) []status.Group {
+	var groups []status.Group
+	ids, labels := idSet{}, idSet{}
+	for _, entry := range v.list() {
+		fields := entry.mapping()
+		idField, labelField := fields.required("id"), fields.required("label")
+		id, ok := ids.define(idField)
+		if _, taken := catalog.Component(id); ok && taken {
+			idField.report("%s is already the id of a component", idField.written())
+		}
+		label := labelField.label("")
+		if labelField.given() {
+			if label == "" || !slices.ContainsFunc(catalog.Components, func(c status.Component) bool { return c.Group == label }) {
+				labelField.report("%s is not the group of any component", labelField.written())
+			} else if line, taken := labels.claim(label, labelField); taken {
+				labelField.report("%s is already used on line %d", labelField.written(), line)
+			}
+		}
+		groups = append(groups, status.Group{ID: id, Label: label, Description: readDescription(fields.key("description"))})
+	}
+	return groups
+}
+
+func readDescription(v value) string {
+	text, _ := v.public().text()
+	if utf8.RuneCountInString(text) > maxDescription {
+		v.report("must be at most %d characters long", maxDescription)
+	}
+	return text
 }
 
 func readScopeReference(v value, catalog *status.Catalog) string {

@@ -10,6 +10,9 @@ import (
 
 var idPattern = regexp.MustCompile(`^[a-z0-9_-]{1,64}$`)
 
+// IsID reports whether portal.yaml takes text as an id, and leaves it as it is.
+func IsID(text string) bool { return idPattern.MatchString(text) }
+
 // An idSet holds the line on which each id of one kind is defined.
 type idSet map[string]int
 
@@ -21,7 +24,7 @@ func (s idSet) define(v value) (id string, ok bool) {
 		return "", false
 	}
 	id = status.NormalizeID(text)
-	if !idPattern.MatchString(id) {
+	if !IsID(id) {
 		v.report("must be 1 to 64 of the characters a to z, 0 to 9, - and _, not %s", v.written())
 		return id, false
 	}
