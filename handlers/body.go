@@ -43,15 +43,22 @@ func parseForm(c echo.Context) error {
 	return nil
 }
 
+// readBody returns the request's body without a byte-order mark or surrounding space.
+func readBody(c echo.Context) ([]byte, error) {
+	body, err := io.ReadAll(limitedBody(c))
+	if err != nil {
+		return nil, bodyError(err)
+	}
+	return bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))), nil
+}
+
 // decodeJSON reads the body into a struct. It ignores Content-Type, which curl
 // gets wrong by default, and takes an empty body for an empty object.
 func (s *server) decodeJSON(c echo.Context, into any) error {
-	body, err := io.ReadAll(limitedBody(c))
-	if err != nil {
-		return bodyError(err)
-	}
-	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff")))
+	body, err := readBody(c)
 	switch {
+	case err != nil:
+		return err
 	case len(body) == 0:
 		return nil
 	case !utf8.Valid(body):
@@ -109,6 +116,8 @@ func jsonKind(into any, name string) string {
 	switch field.Type {
 	case reflect.TypeFor[bool](), reflect.TypeFor[*bool]():
 		return "true or false"
+	case reflect.TypeFor[int](), reflect.TypeFor[*int]():
+		return "a whole number"
 	case reflect.TypeFor[[]string]():
 		return "a list of strings"
 	default:
