@@ -50,8 +50,13 @@ func (s *server) holdsToken(c echo.Context) bool {
 	if token == "" {
 		return false
 	}
-	_, err := s.Auth.Authenticate(c.Request().Context(), token)
+	_, err := s.authenticate(c, token)
 	return err == nil
+}
+
+// authenticate charges a bad token to the client's address.
+func (s *server) authenticate(c echo.Context, token string) (access.Actor, error) {
+	return s.Auth.AuthenticateFrom(c.Request().Context(), token, s.clients.address(c.Request()).String())
 }
 
 // withBearer admits a JWT or an API token with at least this role. It ignores
@@ -63,7 +68,7 @@ func (s *server) withBearer(role access.Role, next callerHandler) echo.HandlerFu
 		if token == "" {
 			return fault.New(fault.Unauthenticated, "Send a JWT or an API token in the header Authorization: Bearer.")
 		}
-		actor, err := s.Auth.Authenticate(c.Request().Context(), token)
+		actor, err := s.authenticate(c, token)
 		if err != nil {
 			return err
 		}

@@ -11,7 +11,7 @@ import (
 // tokens, keeps every sample, and is shown every tick of the clock.
 type model struct {
 	escalation.Config
-	now, since, lastViolation, lastActive time.Duration
+	now, since, until, lastActive time.Duration
 
 	level   sigobserve.Level
 	tokens  float64
@@ -50,7 +50,11 @@ func (m *model) quota() (rate, burst float64) {
 
 func (m *model) moveTo(level sigobserve.Level, reason sigobserve.Reason) {
 	m.moves = append(m.moves, move{m.now, m.level, level, reason})
-	m.level, m.since, m.lastViolation, m.samples = level, m.now, m.now, nil
+	m.level, m.since, m.samples = level, m.now, nil
+	m.until = m.now + max(m.SoftDuration, m.DeescalateAfter)
+	if level == blocked {
+		m.until = m.now + m.BlockDuration
+	}
 	_, m.tokens = m.quota()
 }
 
@@ -62,9 +66,9 @@ func (m *model) tick() {
 		m.lastActive = m.now
 	}
 	switch {
-	case m.level == blocked && m.now-m.since >= m.BlockDuration:
+	case m.level == blocked && m.now >= m.until:
 		m.moveTo(soft, sigobserve.ReasonBlockExpired)
-	case m.level == soft && m.now-m.since >= m.SoftDuration && m.now-m.lastViolation >= m.DeescalateAfter:
+	case m.level == soft && m.now >= m.until:
 		m.moveTo(normal, sigobserve.ReasonQuietPeriod)
 	case m.level == normal && m.now-m.lastActive >= m.IdleTTL:
 		m.samples = nil
@@ -73,30 +77,39 @@ func (m *model) tick() {
 
 // allow returns the refusal, or the zero value.
 func (m *model) allow() sigobserve.ThrottledError {
+	if refused := m.meter(); m.Mode == escalation.ModeEnforce {
+		return refused
+	}
+	return sigobserve.ThrottledError{}
+}
+
+// meter returns what enforce would refuse with, or the zero value.
+func (m *model) meter() sigobserve.ThrottledError {
+	if m.Mode == escalation.ModeOff {
+		return sigobserve.ThrottledError{}
+	}
 	if m.level != blocked && m.tokens >= 1 {
 		m.tokens--
 		return sigobserve.ThrottledError{}
 	}
 	rate, _ := m.quota()
 	wait := time.Duration((1 - m.tokens) / rate * float64(time.Second))
-	m.lastViolation = m.now
 	switch {
 	case m.level == normal:
 		m.moveTo(soft, sigobserve.ReasonRate)
 	case m.level == soft && m.now-m.since >= m.SoftDuration:
 		m.moveTo(blocked, sigobserve.ReasonRate)
+	case m.level == soft:
+		m.until = max(m.until, m.now+m.DeescalateAfter)
 	}
 	if m.level == blocked {
-		wait = m.since + m.BlockDuration - m.now
-	}
-	if m.Mode == escalation.ModeMonitor {
-		return sigobserve.ThrottledError{}
+		wait = m.until - m.now
 	}
 	return sigobserve.ThrottledError{Level: m.level, RetryAfter: wait}
 }
 
 func (m *model) observe(e sigobserve.Event) {
-	if m.level == blocked || e.Op == sigobserve.OpEscalation || e.Outcome == sigobserve.OutcomeThrottled {
+	if m.Mode == escalation.ModeOff || m.level == blocked || e.Op == sigobserve.OpEscalation || e.Outcome == sigobserve.OutcomeThrottled {
 		return
 	}
 	m.samples, m.lastActive = append(m.samples, sample{e, m.now}), m.now
@@ -137,4 +150,31 @@ func (m *model) release() bool {
 	}
 	m.moveTo(normal, sigobserve.ReasonReleased)
 	return true
+}
+
+func (m *model) adopt(level sigobserve.Level, reason sigobserve.Reason, since, until time.Duration) {
+	switch {
+	case m.Mode == escalation.ModeOff || until <= m.now || level == normal:
+	case level == m.level:
+		m.until = max(m.until, until)
+	case m.level != blocked:
+		m.moveTo(level, reason)
+		m.since, m.until = min(since, m.now), until
+		m.moves[len(m.moves)-1].At = m.since
+	}
+}
+
+func (m *model) reconfigure(c escalation.Config) {
+	old := m.Config
+	m.Config = c
+	if c.Mode == escalation.ModeOff {
+		m.release()
+	}
+	if old.Mode != escalation.ModeOff {
+		old.Mode = c.Mode
+	}
+	if old != c {
+		m.samples = nil
+		_, m.tokens = m.quota()
+	}
 }

@@ -37,9 +37,25 @@ func randomConfig(rng *rand.Rand) escalation.Config {
 // act makes one random call on the engine and on the model, and compares the answers.
 func act(rng *rand.Rand, e *escalation.Engine, principal string, m *model) error {
 	switch n := rng.IntN(100); {
+	case n < 15:
+		at := origin().Add(m.now + pick(rng, 0, time.Hour))
+		if got, want := e.Meter(principal, at), m.meter().RetryAfter > 0; got != want {
+			return fmt.Errorf("at %v, Meter = %v, want %v", m.now, got, want)
+		}
 	case n < 40:
 		if got, want := refusal(e.Allow(principal)), m.allow(); got != want {
 			return fmt.Errorf("at %v, Allow = %+v, want %+v", m.now, got, want)
+		}
+	case n < 42:
+		level := pick(rng, normal, soft, blocked)
+		since, until := m.now+pick[time.Duration](rng, -20, -1, 0, 3)*modelTick, m.now+pick[time.Duration](rng, -1, 0, 1, 9, 40)*modelTick
+		e.Adopt(escalation.Standing{
+			Principal: principal, Level: level, Reason: sigobserve.ReasonErrorRate, Since: origin().Add(since), Until: origin().Add(until),
+		})
+		m.adopt(level, sigobserve.ReasonErrorRate, since, until)
+	case n < 46:
+		if got := e.Standing(principal); got.Level != m.level || m.level != normal && got.Until.Sub(origin()) != m.until {
+			return fmt.Errorf("at %v, Standing = %+v, want %s until %v", m.now, got, m.level, m.until)
 		}
 	case n < 99:
 		event := sigobserve.Event{
@@ -80,6 +96,16 @@ func compare(t *testing.T, seed uint64, count int, spawn func(*sync.WaitGroup, f
 	}
 
 	for round := 0; round < 150 && !t.Failed(); round++ {
+		if rng.IntN(15) == 0 {
+			config = pick(rng, config, randomConfig(rng))
+			config.Mode = pick(rng, escalation.ModeEnforce, escalation.ModeEnforce, escalation.ModeMonitor, escalation.ModeOff)
+			if err := e.Reconfigure(config); err != nil || e.Config() != config {
+				t.Fatalf("seed %d: Reconfigure = %v, and Config = %+v", seed, err, e.Config())
+			}
+			for _, m := range models {
+				m.reconfigure(config)
+			}
+		}
 		var wg sync.WaitGroup
 		if rng.IntN(3) == 0 {
 			spawn(&wg, e.Advance)
@@ -168,7 +194,14 @@ func TestTransitionsChainUnderContentionAndEviction(t *testing.T) {
 				for range 500 {
 					_ = e.Allow(pick(rng, ids...))
 					e.Observe(verification(pick(rng, ids...), pick(rng, ok, ok, invalid, broken)))
-					pick(rng, e.Advance, func() { e.Throttled() }, func() { e.Release(ids[0]) })()
+					e.Meter(pick(rng, ids...), origin().Add(time.Duration(reads.Load()-rng.Int64N(2000))*time.Millisecond))
+					pick(rng, e.Advance, func() { e.Throttled() }, func() { e.Release(ids[0]) }, func() {
+						e.Adopt(escalation.Standing{Principal: ids[1], Level: blocked, Until: origin().Add(5 * time.Second)})
+					}, func() {
+						changed := config
+						changed.Burst, changed.Mode = 1+rng.IntN(8), pick(rng, config.Mode, config.Mode, escalation.ModeOff)
+						_ = e.Reconfigure(changed)
+					})()
 				}
 			})
 		}

@@ -10,15 +10,28 @@ import (
 	"github.com/statusportal/portal/internal/store"
 )
 
-// Authenticate returns who holds a JWT or an API token. A bad one is a
-// [fault.Unauthenticated] error, and one that cannot be checked because the
-// database is away is a [fault.Unavailable] error.
+// Authenticate is [Service.AuthenticateFrom] with no address to charge a failure to.
 func (s *Service) Authenticate(ctx context.Context, bearer string) (access.Actor, error) {
+	return s.AuthenticateFrom(ctx, bearer, "")
+}
+
+// AuthenticateFrom returns who holds a JWT or an API token. A bad one is a
+// [fault.Unauthenticated] error, or a [fault.RateLimited] one if the client's address is
+// throttled. One that cannot be checked because the database is away is a [fault.Unavailable] error.
+func (s *Service) AuthenticateFrom(ctx context.Context, bearer, address string) (access.Actor, error) {
+	if bearer == "" {
+		return access.Actor{}, badCredential()
+	}
 	kind := store.JWTCredential
 	if strings.HasPrefix(bearer, apiTokenPrefix) {
 		kind = store.APICredential
 	}
+	verification := s.beginVerification()
 	credential, err := s.lookUp(ctx, kind, bearer, s.now())
+	if fault.CodeOf(err) == fault.Unauthenticated {
+		return access.Actor{}, verification.fail(address, errBadToken, err)
+	}
+	verification.end(err)
 	return credential.Actor, err
 }
 

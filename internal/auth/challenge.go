@@ -28,14 +28,17 @@ type challenge struct {
 	action string
 	// grant runs in the transaction that spends the code. It may change the account.
 	grant func(tx *store.Tx, account *store.Account, now time.Time) error
-	// refusal is the answer to every failure.
+	// refusal is the answer to every failure from an address that is not throttled.
 	refusal error
 }
 
-// check is the one place where a password and a code are judged.
+// check is the one place where a password and a code are judged. The two raise one
+// event, so that no metric tells a right password from a wrong one.
 func (s *Service) check(ctx context.Context, c challenge) error {
+	verification := s.beginVerification()
 	account, outcome, err := s.checkPassword(ctx, c)
 	if err != nil {
+		verification.end(err)
 		return err
 	}
 	// A client that hangs up must not keep its guess from being counted.
@@ -43,10 +46,12 @@ func (s *Service) check(ctx context.Context, c challenge) error {
 	hashed := s.now()
 	if outcome == rightPassword {
 		if outcome, err = s.checkCode(lasting, c, account); err != nil || outcome.accepted() {
+			verification.end(err)
 			return err
 		}
 	}
 
+	refusal := verification.fail(c.Address, errBadSignIn, c.refusal)
 	streak := s.failures.add(networkOf(c.Address), hashed)
 	if streak.audited() || outcome == wrongCode || outcome == lastWrongCode {
 		if err := s.auditFailure(lasting, c, account.Email, outcome, streak); err != nil {
@@ -58,7 +63,7 @@ func (s *Service) check(ctx context.Context, c challenge) error {
 	case <-s.after(streak.delay() - s.now().Sub(hashed)):
 	case <-ctx.Done():
 	}
-	return c.refusal
+	return refusal
 }
 
 // checkPassword reads the account in the hashing slot, which keeps a flood

@@ -9,6 +9,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/statusportal/portal/domain/sigobserve"
 	"github.com/statusportal/portal/internal/store"
 )
 
@@ -45,7 +46,11 @@ func (s *Service) Prepare(ctx context.Context) error {
 	if err != nil {
 		return ErrWrongKey
 	}
-	s.jwtKey.Store(new(ed25519.NewKeyFromSeed(seed)))
+	key, err := newJWTKey(ed25519.NewKeyFromSeed(seed), sigobserve.ObserverFunc(s.observe))
+	if err != nil {
+		return err
+	}
+	s.jwtKey.Store(key)
 	return nil
 }
 
@@ -58,12 +63,12 @@ func (s *Service) IssueJWT(ctx context.Context, attempt Attempt) (token string, 
 	err = s.signIn(ctx, attempt, "jwt.issue", func(account store.Account, now time.Time) (_ store.Credential, err error) {
 		expiresAt = now.Add(jwtLifetime).Truncate(jwt.TimePrecision)
 		// There is no claim for the role, which may change within the hour.
-		token, err = jwt.NewWithClaims(jwt.SigningMethodEdDSA, jwt.RegisteredClaims{
+		token, err = s.jwtKey.Load().sign(context.WithoutCancel(ctx), jwt.RegisteredClaims{
 			ID:        rand.Text(),
 			Subject:   account.ID,
 			IssuedAt:  jwt.NewNumericDate(now),
 			ExpiresAt: jwt.NewNumericDate(expiresAt),
-		}).SignedString(*s.jwtKey.Load())
+		})
 		return store.Credential{
 			Hash: digest(token), Kind: store.JWTCredential, Actor: account.Actor(), CreatedAt: now, ExpiresAt: expiresAt,
 		}, err
@@ -78,16 +83,11 @@ func (s *Service) IssueJWT(ctx context.Context, attempt Attempt) (token string, 
 // that one is good: the look-up does, by the hash of the whole token. So before
 // the key is loaded, the right form is enough.
 func (s *Service) mayBeJWT(token string) bool {
-	parser := jwt.NewParser(
-		jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}),
-		jwt.WithExpirationRequired(),
-		jwt.WithTimeFunc(s.now),
-	)
+	var claims jwt.RegisteredClaims
+	_, parts, err := jwt.NewParser().ParseUnverified(token, &claims)
 	key := s.jwtKey.Load()
-	if key == nil {
-		_, _, err := parser.ParseUnverified(token, &jwt.RegisteredClaims{})
+	if err != nil || key == nil {
 		return err == nil
 	}
-	_, err := parser.Parse(token, func(*jwt.Token) (any, error) { return key.Public(), nil })
-	return err == nil
+	return jwt.NewValidator(jwt.WithExpirationRequired(), jwt.WithTimeFunc(s.now)).Validate(claims) == nil && key.signed(parts)
 }

@@ -7,7 +7,6 @@ package auth
 
 import (
 	"cmp"
-	"crypto/ed25519"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -56,9 +55,8 @@ type Service struct {
 	// details redacts the audit trail's details, none of which was typed.
 	details *redact.Redactor
 	// jwtKey is nil until Prepare succeeds.
-	jwtKey atomic.Pointer[ed25519.PrivateKey]
-	// hook is nil until Attach.
-	hook atomic.Pointer[hook]
+	jwtKey atomic.Pointer[jwtKey]
+	hook   atomic.Pointer[hook]
 
 	roster     atomic.Pointer[roster]
 	rosterFile *vault.File[roster]
@@ -87,6 +85,7 @@ func New(options Options) *Service {
 		rosterComplaint: rate.Sometimes{Interval: time.Minute},
 	}
 	s.roster.Store(new(roster))
+	s.hook.Store(new(hook))
 	if s.known == nil {
 		s.known = func() redact.Known { return redact.Known{} }
 	}

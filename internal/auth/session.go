@@ -24,7 +24,8 @@ const (
 )
 
 // StartSession signs an operator in to the console, and returns the secret for
-// the cookie. Every failure is the same [fault.Unauthenticated] error.
+// the cookie. Every failure is the same [fault.Unauthenticated] error, or
+// [fault.RateLimited] from a throttled address.
 func (s *Service) StartSession(ctx context.Context, attempt Attempt) (secret string, err error) {
 	secret = newSecret(sessionPrefix)
 	err = s.signIn(ctx, attempt, "session.start", func(account store.Account, now time.Time) (store.Credential, error) {
