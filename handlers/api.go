@@ -48,15 +48,22 @@ func write[R service.Request](s *server) echo.HandlerFunc {
 		if err := s.decodeJSON(c, &request); err != nil {
 			return err
 		}
-		answer, err := s.Service.SubmitOnce(c.Request().Context(), caller, request, c.Request().Header.Get("Idempotency-Key"))
+		answer, err := s.Service.SubmitOnce(c.Request().Context(), caller, request, idempotencyKey(c))
 		if err != nil {
 			return err
 		}
-		header := c.Response().Header()
-		s.stampState(header)
-		if answer.Replayed {
-			header.Set("Idempotent-Replayed", "true")
-		}
-		return c.JSONBlob(http.StatusOK, append(answer.JSON, '\n'))
+		return s.sendAnswer(c, http.StatusOK, answer)
 	})
+}
+
+func idempotencyKey(c echo.Context) string { return c.Request().Header.Get("Idempotency-Key") }
+
+// sendAnswer answers a write, with the state that it led to.
+func (s *server) sendAnswer(c echo.Context, code int, answer service.Answer) error {
+	header := c.Response().Header()
+	s.stampState(header)
+	if answer.Replayed {
+		header.Set("Idempotent-Replayed", "true")
+	}
+	return c.JSONBlob(code, append(answer.JSON, '\n'))
 }

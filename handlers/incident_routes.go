@@ -1,3 +1,21 @@
 package handlers
 
-func (s *server) incidentAPIRoutes() []route { return nil }
+import (
+	"net/http"
+
+	"github.com/statusportal/portal/domain/access"
+)
+
+// incidentAPIRoutes has no GET /incidents/:id, which at the root is the public page.
+func (s *server) incidentAPIRoutes() []route {
+	return []route{
+		get("/incidents", s.withBearer(access.Service, s.listIncidentsJSON)),
+		get("/incidents/:id/timeline", s.withBearer(access.Service, s.incidentJSON)),
+
+		post("/incidents", s.incidentWrite(http.StatusCreated, s.decodeOpenIncident)),
+		post("/incidents/:id/updates", s.incidentWrite(http.StatusOK, s.decodeUpdateIncident)),
+		post("/incidents/:id/postmortem", s.incidentWrite(http.StatusOK, s.decodePostmortem)),
+		post("/incidents/:id/correct", s.incidentWrite(http.StatusOK, s.decodeCorrectIncident)),
+		post("/incidents/:id/updates/:update/correct", s.incidentWrite(http.StatusOK, s.decodeCorrectUpdate)),
+	}
+}

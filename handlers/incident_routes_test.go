@@ -1,3 +1,16 @@
 package handlers_test
 
-func incidentAPIRules() map[string]rule { return nil }
+import "github.com/statusportal/portal/domain/access"
+
+func incidentAPIRules() map[string]rule {
+	return map[string]rule{
+		"GET /incidents":              {access.Service, 200},
+		"GET /incidents/:id/timeline": {access.Service, 404},
+
+		"POST /incidents":                             {access.Maintainer, 422},
+		"POST /incidents/:id/updates":                 {access.Maintainer, 404},
+		"POST /incidents/:id/postmortem":              {access.Maintainer, 404},
+		"POST /incidents/:id/correct":                 {access.Maintainer, 404},
+		"POST /incidents/:id/updates/:update/correct": {access.Maintainer, 404},
+	}
+}

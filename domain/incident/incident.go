@@ -3,6 +3,10 @@
 package incident
 
 import (
+	"cmp"
+	"crypto/rand"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/statusportal/portal/domain/redact"
@@ -40,6 +44,11 @@ type Incident struct {
 
 	// Updates run newest first. A postmortem is one of them.
 	Updates []Update `json:"updates"`
+
+	// Revision is that of the change that stored it last.
+	Revision int64 `json:"-"`
+	// Authored reports that it was written or edited here, so that an import may only add to it.
+	Authored bool `json:"-"`
 }
 
 // An Update is one entry of a timeline.
@@ -55,6 +64,9 @@ type Update struct {
 	UpdatedAt time.Time `json:"updatedAt"`
 	// Shifts are the changes to components that came with the update.
 	Shifts []Shift `json:"shifts,omitempty"`
+	// Impact and Components hold from this update on. They are empty and nil if it left them alone.
+	Impact     Impact   `json:"impact,omitempty"`
+	Components []string `json:"components,omitzero"`
 }
 
 // A Shift is a component's change of status, in Statuspage's words, such as "partial_outage".
@@ -72,3 +84,48 @@ type Post struct {
 
 // RecentLength is how many of each kind stay in memory, beside all that are open.
 const RecentLength = 50
+
+// The limits on what operators write. Lengths are in characters.
+const (
+	MaxTitleLength   = 200
+	MaxMessageLength = 100_000
+	// MaxUpdates never stands in the way of resolving an incident, or of its postmortem.
+	MaxUpdates = 200
+	MaxOpen    = 100
+)
+
+const idLength = 12
+
+// NewID returns a random id of lower-case letters and digits.
+func NewID() string { return strings.ToLower(rand.Text()[:idLength]) }
+
+// NewestFirst orders incidents by their start.
+func NewestFirst(a, b *Incident) int {
+	return cmp.Or(b.StartedAt.Compare(a.StartedAt), strings.Compare(b.ID, a.ID))
+}
+
+// Postmortem returns the update that is the incident's postmortem.
+func (i *Incident) Postmortem() (Update, bool) {
+	if at := slices.IndexFunc(i.Updates, isPostmortem); at >= 0 {
+		return i.Updates[at], true
+	}
+	return Update{}, false
+}
+
+func isPostmortem(u Update) bool { return u.Status == Postmortem }
+
+// edited returns a copy that may be modified. Its lists of components and shifts are still shared.
+func (i *Incident) edited(now time.Time) *Incident {
+	next := *i
+	next.Updates, next.UpdatedAt, next.Authored = slices.Clone(i.Updates), now, true
+	return &next
+}
+
+// sortUpdates keeps the order of those that have the same time.
+func (i *Incident) sortUpdates() {
+	slices.SortStableFunc(i.Updates, func(a, b Update) int { return b.At.Compare(a.At) })
+}
+
+func (i *Incident) indexOf(updateID string) int {
+	return slices.IndexFunc(i.Updates, func(u Update) bool { return strings.EqualFold(u.ID, updateID) })
+}

@@ -1,5 +1,11 @@
 package incident
 
+import (
+	"slices"
+
+	"github.com/statusportal/portal/domain/fault"
+)
+
 // A Status is how far an incident, or maintenance, has come.
 type Status string
 
@@ -38,3 +44,29 @@ const (
 	Critical          Impact = "critical"
 	MaintenanceImpact Impact = "maintenance"
 )
+
+// Severity ranks an incident's impacts from 0 to 3, and any other as -1.
+func (i Impact) Severity() int { return slices.Index([]Impact{NoImpact, Minor, Major, Critical}, i) }
+
+const operational = "operational"
+
+// ComponentStatus returns what the impact makes of a component, in the words of a [Shift].
+func (i Impact) ComponentStatus() string {
+	return []string{operational, "degraded_performance", "partial_outage", "major_outage"}[max(i.Severity(), 0)]
+}
+
+// check lets an impact that was left out pass.
+func (i Impact) check() error {
+	if i != "" && i.Severity() < 0 {
+		return fault.Field("impact", "must be one of %s, %s, %s or %s", NoImpact, Minor, Major, Critical)
+	}
+	return nil
+}
+
+// check lets a status that was left out pass.
+func (s Status) check() error {
+	if s != "" && !slices.Contains([]Status{Investigating, Identified, Monitoring, Resolved}, s) {
+		return fault.Field("status", "must be one of %s, %s, %s or %s", Investigating, Identified, Monitoring, Resolved)
+	}
+	return nil
+}

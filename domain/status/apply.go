@@ -25,6 +25,7 @@ var _ = []Change{
 	Reconcile{},
 	Recover{},
 	ObserveHealth{},
+	TellIncident{},
 }
 
 // An Outcome is the facts after a change, and the history that led to them.

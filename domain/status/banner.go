@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -62,6 +63,11 @@ func (v *PublicView) leadingReasons() []string {
 			reasons, labelled = append(reasons, reason), append(labelled, label+": "+reason)
 		}
 	}
+	for _, open := range v.harmfulIncidents() {
+		if v.State == Degraded {
+			add(open.Title, cmp.Or(open.Message, open.Title))
+		}
+	}
 	for _, pause := range v.PausedScopes {
 		if pause.State == v.State {
 			add(pause.Label, pause.PublicReason)
@@ -69,7 +75,11 @@ func (v *PublicView) leadingReasons() []string {
 	}
 	if v.State == Degraded {
 		for _, id := range slices.Sorted(maps.Keys(v.Components)) {
-			add(v.Components[id].Label, v.Components[id].Problem)
+			// An incident's title would only repeat what came first.
+			component := v.Components[id]
+			if !slices.ContainsFunc(v.Incidents, func(open IncidentView) bool { return open.Title == component.Problem }) {
+				add(component.Label, component.Problem)
+			}
 		}
 	}
 	return pick(len(reasons) > 1, labelled, reasons)

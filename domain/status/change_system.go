@@ -2,6 +2,8 @@ package status
 
 import "slices"
 
+const setUpHeadline = "Status portal set up"
+
 // Advance changes nothing but what [Apply] finds due.
 type Advance struct{}
 
@@ -13,7 +15,7 @@ type Reconcile struct{}
 
 func (Reconcile) apply(j *journal) error {
 	if j.facts.Revision == 0 {
-		j.record(Entry{Trigger: SystemInit, Headline: "Status portal set up"})
+		j.record(Entry{Trigger: SystemInit, Headline: setUpHeadline})
 		return nil
 	}
 	changed := Resolve(j.catalog, j.facts, j.now).State != j.facts.Recorded

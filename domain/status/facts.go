@@ -23,6 +23,10 @@ type Facts struct {
 	Degradations []Degradation `json:"degradations"`
 	Series       []Series      `json:"series"`
 	Alerts       []Alert       `json:"alerts"`
+	// Incidents are the open ones.
+	Incidents []OpenIncident `json:"incidents"`
+	// IncidentRevision rises when an incident or the timeline of a window changes, and only then.
+	IncidentRevision int64 `json:"incidentRevision"`
 	// Health holds the state of each dependency that is amiss, by id.
 	Health map[string]DependencyState `json:"health"`
 	// ComponentChanges holds when each component last changed how it shows.
@@ -122,6 +126,7 @@ func (f Facts) clone() Facts {
 	f.Degradations = slices.Clone(f.Degradations)
 	f.Series = slices.Clone(f.Series)
 	f.Alerts = slices.Clone(f.Alerts)
+	f.Incidents = slices.Clone(f.Incidents)
 	f.Health = writableCopy(f.Health)
 	f.ComponentChanges = writableCopy(f.ComponentChanges)
 	return f

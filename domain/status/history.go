@@ -24,6 +24,11 @@ const (
 	DegradationDeclared    Trigger = "degradation_declared"
 	DegradationCleared     Trigger = "degradation_cleared"
 	DependencyHealthChange Trigger = "dependency_health_change"
+	IncidentOpened         Trigger = "incident_opened"
+	IncidentUpdated        Trigger = "incident_updated"
+	IncidentResolved       Trigger = "incident_resolved"
+	IncidentCorrected      Trigger = "incident_corrected"
+	IncidentsImported      Trigger = "incidents_imported"
 )
 
 // HistoryLength is how many entries the operator view shows.

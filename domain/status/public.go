@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -35,8 +36,8 @@ type PublicView struct {
 	PausedScopes []PauseView              `json:"pausedScopes"`
 	Components   map[string]ComponentView `json:"components"`
 	Capabilities map[string]bool          `json:"capabilities"`
-	// Incidents is always empty, as the portal does not track incidents.
-	Incidents []struct{} `json:"incidents"`
+	// Incidents are the open ones: the worst first, and then the newest.
+	Incidents []IncidentView `json:"incidents"`
 }
 
 // A WindowView is a window that is running or announced.
@@ -72,6 +73,20 @@ type ComponentView struct {
 	Problem             string    `json:"problem,omitempty"`
 	EstimatedRecoveryAt time.Time `json:"estimatedRecoveryAt,omitzero"`
 	UpdatedAt           time.Time `json:"updatedAt"`
+
+	// Beneath is zero unless an incident decides Impact and Problem.
+	Beneath Trouble `json:"-"`
+}
+
+// A Trouble is what is wrong with a component, incidents aside.
+type Trouble struct {
+	Impact  Impact
+	Problem string
+}
+
+// Trouble returns the impact and the problem that the component would show with no incident open.
+func (c ComponentView) Trouble() Trouble {
+	return cmp.Or(c.Beneath, Trouble{c.Impact, c.Problem})
 }
 
 // ReadOnly reports whether every write is refused: in maintenance, or with [AllScope] paused.
@@ -88,9 +103,12 @@ func (v *PublicView) Pause(scope string) (PauseView, bool) {
 	return PauseView{}, false
 }
 
-// WorstImpact returns the highest impact on any component.
+// WorstImpact returns the highest impact of any component or incident.
 func (v *PublicView) WorstImpact() Impact {
 	worst := NoImpact
+	for _, open := range v.Incidents {
+		worst = worse(worst, ImpactOf(open.Impact))
+	}
 	for _, component := range v.Components {
 		worst = worse(worst, component.Impact)
 	}

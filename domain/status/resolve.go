@@ -24,12 +24,12 @@ func Resolve(catalog *Catalog, facts Facts, now time.Time) *PublicView {
 		MaintenanceWindows: resolveWindows(facts, now),
 		Scopes:             catalog.scopeIDs(),
 		PausedScopes:       resolvePauses(catalog, facts, now),
-		Incidents:          []struct{}{},
+		Incidents:          resolveIncidents(facts),
 	}
 	view.MaintenanceWindow = leadingWindow(view.MaintenanceWindows)
 	problems := findProblems(catalog, facts, now)
 
-	if len(problems) > 0 {
+	if len(problems) > 0 || len(view.harmfulIncidents()) > 0 {
 		view.State = Degraded
 	}
 	for _, pause := range view.PausedScopes {
@@ -48,6 +48,9 @@ func Resolve(catalog *Catalog, facts Facts, now time.Time) *PublicView {
 	}
 	return view
 }
+
+// WindowsAt returns the windows that the public sees at a time.
+func (f Facts) WindowsAt(now time.Time) []WindowView { return resolveWindows(f, now) }
 
 func resolveWindows(facts Facts, now time.Time) []WindowView {
 	views := []WindowView{}

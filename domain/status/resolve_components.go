@@ -56,6 +56,8 @@ func resolveComponents(catalog *Catalog, facts Facts, view *PublicView, problems
 		worst[found.component] = found
 	}
 
+	incidents := view.incidentByComponent()
+
 	components := make(map[string]ComponentView, len(catalog.Components))
 	for _, component := range catalog.Components {
 		shown := ComponentView{
@@ -65,6 +67,9 @@ func resolveComponents(catalog *Catalog, facts Facts, view *PublicView, problems
 		if found, ok := worst[component.ID]; ok {
 			shown.State, shown.Message = Degraded, found.message
 			shown.Impact, shown.Problem, shown.EstimatedRecoveryAt = found.impact, found.message, found.recoveryAt
+		}
+		if open, ok := incidents[component.ID]; ok {
+			shown = shown.under(open)
 		}
 		if state, message := view.lockOn(component); state != Operational {
 			shown.State, shown.Message = state, message

@@ -57,6 +57,10 @@ func (s *Situation) recoverySteps(api curl) []string {
 		steps = append(steps, "When it has recovered, clear "+s.Public.Components[degradation.Component].Label+".",
 			api.post("/status/degradation/clear", "componentId", degradation.Component))
 	}
+	for _, open := range s.Public.Incidents {
+		steps = append(steps, fmt.Sprintf("When it is over, resolve the incident “%s”.", open.Title),
+			api.send("/incidents/"+open.ID+"/updates", `{"status":"resolved","message":"This incident has been resolved."}`))
+	}
 	if len(steps) == 0 {
 		steps = append(steps, "Nothing is locked or degraded, so there is nothing to roll back.")
 	}
@@ -98,6 +102,9 @@ func (s *Situation) warnings() []string {
 	if len(s.Degradations()) > 0 {
 		warn("A declared degradation stays until it is cleared, also after its estimated recovery.")
 	}
+	if len(view.Incidents) > 0 && len(view.PausedScopes) > 0 {
+		warn("Resolving an incident resumes nothing: each pause is lifted on its own.")
+	}
 	return warnings
 }
 
@@ -107,8 +114,12 @@ type curl struct{ root string }
 func (c curl) get(route string) string { return "curl -sS -i " + shellQuote(c.root+route) }
 
 func (c curl) post(route, field, id string) string {
+	return c.send(route, fmt.Sprintf(`{%q:%q}`, field, id))
+}
+
+func (c curl) send(route, body string) string {
 	return `curl -sS --fail-with-body -H "Authorization: Bearer $PORTAL_TOKEN" -H 'Content-Type: application/json' -d ` +
-		shellQuote(fmt.Sprintf(`{%q:%q}`, field, id)) + " " + shellQuote(c.root+route)
+		shellQuote(body) + " " + shellQuote(c.root+route)
 }
 
 func shellQuote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

@@ -34,6 +34,23 @@ func (c *Catalog) checkScopes(field string, ids []string) ([]string, error) {
 	return checked, nil
 }
 
+// CheckComponents returns the ids normalized, each once, if each is in the
+// catalog or among those that are kept from an earlier one. Nil stays nil.
+func (c *Catalog) CheckComponents(field string, ids, kept []string) ([]string, error) {
+	if ids == nil {
+		return nil, nil
+	}
+	checked := labelSet{}
+	for _, id := range ids {
+		id = NormalizeID(id)
+		if _, known := c.Component(id); !known && !slices.Contains(kept, id) {
+			return nil, c.unknownComponent(field)
+		}
+		checked.add(id)
+	}
+	return checked, nil
+}
+
 func (c *Catalog) scopeIDs() []string {
 	ids := make([]string, len(c.Scopes))
 	for i, scope := range c.Scopes {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/statusportal/portal/domain/incident"
 )
 
 // What the public reads when redaction left nothing readable, or no operator has spoken.
@@ -11,6 +13,7 @@ const (
 	neutralOperational = "Working normally."
 	neutralPause       = "This is paused for now."
 	neutralMaintenance = "We are carrying out maintenance."
+	neutralIncident    = "Service disruption"
 )
 
 const (
@@ -38,8 +41,9 @@ func summarize(catalog *Catalog, view *PublicView) string {
 	for _, pause := range view.PausedScopes {
 		paused = append(paused, pause.Label)
 	}
+	incidents := view.incidentByComponent()
 	for _, component := range catalog.Components {
-		if view.Components[component.ID].Impact != NoImpact {
+		if view.Components[component.ID].Impact != NoImpact && incidents[component.ID] == nil {
 			troubled = append(troubled, component.Label)
 		}
 	}
@@ -49,6 +53,9 @@ func summarize(catalog *Catalog, view *PublicView) string {
 	if len(troubled) > 0 {
 		clauses = append(clauses, "are seeing problems with "+listLabels(troubled))
 	}
+	if harmful := view.harmfulIncidents(); len(harmful) > 0 {
+		clauses = append(clauses, incidentClause(harmful))
+	}
 
 	switch {
 	case len(clauses) > 0:
@@ -57,6 +64,21 @@ func summarize(catalog *Catalog, view *PublicView) string {
 		return "Some of our systems are not working as they should."
 	default:
 		return "All systems are operational."
+	}
+}
+
+// incidentClause ends a summary with the title of the worst incident.
+func incidentClause(harmful []IncidentView) string {
+	title := strings.TrimRight(harmful[0].Title, ".!?。 ")
+	switch {
+	case len(harmful) > 1:
+		return fmt.Sprintf("are working on %d incidents, among them: %s", len(harmful), title)
+	case harmful[0].Status == incident.Investigating:
+		return "are investigating an incident: " + title
+	case harmful[0].Status == incident.Monitoring:
+		return "are monitoring a fix: " + title
+	default:
+		return "are working on an incident: " + title
 	}
 }
 

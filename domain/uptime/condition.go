@@ -64,6 +64,7 @@ type Reading struct {
 }
 
 // read returns how a component's time counts, and the lock that an operator has on it, if any.
+// It leaves incidents out, as those can still be corrected; see [Stretch].
 func read(component status.ComponentView) (shown, lock Reading) {
 	if component.State == status.Maintenance {
 		lock = Reading{Maintenance, shorten(component.Message)}
@@ -73,8 +74,9 @@ func read(component status.ComponentView) (shown, lock Reading) {
 		lock = Reading{Paused, shorten(component.Message)}
 	}
 	// Pausing a component that is down must not improve its figure.
-	if condition := conditionOf(component.Impact); condition > lock.Condition {
-		return Reading{condition, shorten(component.Problem)}, lock
+	trouble := component.Trouble()
+	if condition := conditionOf(trouble.Impact); condition > lock.Condition {
+		return Reading{condition, shorten(trouble.Problem)}, lock
 	}
 	return lock, lock
 }

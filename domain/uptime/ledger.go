@@ -1,7 +1,7 @@
 // Package uptime keeps each component's last 90 days, and works out its percentage.
 //
-// Everything here is pure. A [Ledger] learns only from the public view, so it
-// holds nothing that a visitor could not have read at the time.
+// Everything here is pure. A [Ledger] learns only from the public view and
+// from incidents, so it holds nothing that a visitor could not have read.
 package uptime
 
 import (
@@ -18,6 +18,8 @@ import (
 type Ledger struct {
 	// Records are by component id.
 	Records map[string]*Record `json:"records,omitempty"`
+	// Stretches are what incidents add to the records, in order of their start.
+	Stretches []Stretch `json:"stretches,omitempty"`
 }
 
 // Observe returns the ledger in which, from at on, components are as the view
@@ -44,7 +46,7 @@ func (l Ledger) Observe(view *status.PublicView, at time.Time, zone *time.Locati
 			records[id] = gone.from(oldest)
 		}
 	}
-	return Ledger{Records: records}
+	return Ledger{Records: records, Stretches: l.Stretches}
 }
 
 // Interrupt returns the ledger in which nobody watched the components from
@@ -58,5 +60,5 @@ func (l Ledger) Interrupt(components []string, since time.Time, zone *time.Locat
 			records[id] = record.enter(Interval{Shown: lock, Lock: lock, Since: normalize(since)}, zone)
 		}
 	}
-	return Ledger{Records: records}
+	return Ledger{Records: records, Stretches: l.Stretches}
 }

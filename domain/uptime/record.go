@@ -24,6 +24,10 @@ type Interval struct {
 	Since time.Time `json:"since"`
 }
 
+func (i Interval) until(end time.Time) Span {
+	return Span{i.Shown.Condition, i.Since.UnixMilli(), end.UnixMilli()}
+}
+
 // enter returns the record with next as its open interval, or r itself if it is in one like it.
 func (r *Record) enter(next Interval, zone *time.Location) *Record {
 	if next.Shown == r.Open.Shown && next.Lock == r.Open.Lock {
@@ -44,15 +48,15 @@ func (r *Record) daysUntil(until time.Time, zone *time.Location) []Day {
 	days := slices.Clone(r.Days)
 	last := DateOf(until, zone)
 	for date := max(DateOf(r.Open.Since, zone), last.windowStart()); date <= last; date++ {
-		spent := overlap(r.Open.Since, until, date.start(zone), (date + 1).start(zone))
-		if spent == 0 {
+		span := r.Open.until(until).within(date.start(zone).UnixMilli(), (date + 1).start(zone).UnixMilli())
+		if span.length() == 0 {
 			continue
 		}
 		i, found := search(days, date)
 		if !found {
 			days = slices.Insert(days, i, Day{Date: date})
 		}
-		days[i] = days[i].with(r.Open.Shown, spent)
+		days[i] = days[i].with(span, r.Open.Shown.Cause)
 	}
 	return days
 }

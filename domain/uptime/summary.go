@@ -27,12 +27,13 @@ func (l Ledger) Summarize(catalog *status.Catalog, now time.Time, zone *time.Loc
 	now = normalize(now)
 	days := newCalendar(now, zone)
 	summary := &Summary{Oldest: days.oldest, Components: make(map[string]*History, len(catalog.Components))}
+	harm := l.harmByComponent(days.bounds[0], now)
 	for _, component := range catalog.Components {
 		record := l.Records[component.ID]
 		if record == nil {
 			record = &Record{FirstSeen: now, Open: Interval{Since: now}}
 		}
-		summary.Components[component.ID] = days.history(record)
+		summary.Components[component.ID] = days.history(record, harm[component.ID])
 	}
 	return summary
 }
@@ -61,10 +62,15 @@ func newCalendar(now time.Time, zone *time.Location) *calendar {
 	return c
 }
 
-// history returns what a record knows of the window.
-func (c *calendar) history(record *Record) *History {
-	history := &History{}
-	for i, day := range c.timeNotUp(record) {
+// onDay returns the part of a span that falls on a day of the window.
+func (c *calendar) onDay(i int, span Span) Span {
+	return span.within(c.bounds[i].UnixMilli(), c.bounds[i+1].UnixMilli())
+}
+
+// history returns what a record knows of the window, with the harm that incidents did.
+func (c *calendar) history(record *Record, harms []harm) *History {
+	history, observed := &History{}, c.timeNotUp(record)
+	for i, day := range observed {
 		start, end := c.bounds[i], c.bounds[i+1]
 		isQuiet := day.Spent == Durations{}
 		switch {
@@ -74,13 +80,14 @@ func (c *calendar) history(record *Record) *History {
 			history.Days[i] = c.unknown[i]
 		default:
 			history.Spent.add(&day.Spent)
-			day.Date = c.oldest + Date(i)
+			day.Date, day.Spans = c.oldest+Date(i), nil
 			day.Spent.complete(start, end, record.FirstSeen)
 			history.Days[i] = new(day)
 		}
 	}
 	// Not the sum of the days: one that was rolled up in another zone may hold more than fits between these midnights.
 	history.Spent.complete(c.bounds[0], c.bounds[Window], record.FirstSeen)
+	c.addHarm(history, &observed, record.FirstSeen, harms)
 	return history
 }
 
@@ -98,8 +105,8 @@ func (c *calendar) timeNotUp(record *Record) (days [Window]Day) {
 		return days
 	}
 	for i := todayIndex; i >= 0 && record.Open.Since.Before(c.bounds[i+1]); i-- {
-		if spent := overlap(record.Open.Since, c.bounds[Window], c.bounds[i], c.bounds[i+1]); spent > 0 {
-			days[i] = days[i].with(record.Open.Shown, spent)
+		if span := c.onDay(i, record.Open.until(c.bounds[Window])); span.length() > 0 {
+			days[i] = days[i].with(span, record.Open.Shown.Cause)
 		}
 	}
 	return days

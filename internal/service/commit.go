@@ -23,7 +23,10 @@ func (s *Service) commit(ctx context.Context, work func(*transaction) error) (*s
 		if err := work(txn); err != nil {
 			return err
 		}
-		return txn.save()
+		if err := txn.save(); err != nil {
+			return err
+		}
+		return s.announce(txn)
 	})
 	if err != nil {
 		return nil, err
@@ -31,6 +34,15 @@ func (s *Service) commit(ctx context.Context, work func(*transaction) error) (*s
 	situation := s.adopt(txn)
 	s.saveFacts()
 	return situation, nil
+}
+
+func (s *Service) announce(txn *transaction) error {
+	if s.options.Announce == nil || txn.ledger.facts.Revision == txn.stored.facts.Revision {
+		return nil
+	}
+	news := txn.news
+	news.At, news.Catalog, news.Before, news.After = txn.now, txn.setup.Catalog, txn.stored.facts, txn.ledger.facts
+	return s.options.Announce(txn.Tx, news)
 }
 
 // begin reads the clock only now that it is this writer's turn, so that history runs forward.
@@ -51,25 +63,15 @@ func (s *Service) begin(tx *store.Tx) (*transaction, error) {
 	if err != nil {
 		return nil, err
 	}
+	switch {
 	// Out of contact, the database may have been replaced by one with the same revision.
-	if revision != known.facts.Revision || txn.owed.isFirst || txn.owed.hold {
-		if known, err = load(tx); err != nil {
-			return nil, err
-		}
+	case revision < known.facts.Revision || txn.owed.isFirst || txn.owed.hold:
+		known, err = load(tx, txn.now)
+	case revision > known.facts.Revision:
+		known, err = known.refresh(tx, txn.now)
 	}
 	txn.stored, txn.ledger = known, known
-	return txn, nil
-}
-
-func load(tx *store.Tx) (stored ledger, err error) {
-	if stored.facts, err = tx.Facts(); err != nil {
-		return ledger{}, err
-	}
-	if stored.history, err = tx.History(store.Page{Size: status.HistoryLength}); err != nil {
-		return ledger{}, err
-	}
-	stored.uptime, err = tx.Uptime()
-	return stored, err
+	return txn, err
 }
 
 // adopt serves what a transaction committed, and returns a situation that is at least as new.

@@ -21,16 +21,16 @@ const (
 	maxKeyLength    = 255
 )
 
-// An Answer is the operator view after a write, in JSON.
+// An Answer is what a write is answered with, in JSON.
 type Answer struct {
 	JSON []byte
 	// Replayed reports that the write was made earlier, and this was its answer.
 	Replayed bool
 }
 
-// SubmitOnce is [Service.Submit] for callers that retry. For a day, a request
-// that repeats a key gets the first answer and changes nothing. An empty key
-// repeats none.
+// SubmitOnce is [Service.Submit] for callers that retry, and answers with the
+// operator view. For a day, a request that repeats a key gets the first answer
+// and changes nothing. An empty key repeats none.
 func (s *Service) SubmitOnce(ctx context.Context, caller access.Caller, request Request, key string) (Answer, error) {
 	if key == "" {
 		var windowID string
@@ -44,28 +44,55 @@ func (s *Service) SubmitOnce(ctx context.Context, caller access.Caller, request 
 		body, err := s.encodeAnswer(situation, windowID)
 		return Answer{JSON: body}, err
 	}
-	if len(key) > maxKeyLength {
+	once := keyedWrite{role: access.Admin, action: request.action(), request: request, key: key}
+	return s.writeOnce(ctx, caller, once, func(txn *transaction) ([]byte, error) {
+		windowID, err := s.perform(txn, caller, request)
+		if err != nil {
+			return nil, err
+		}
+		s.mu.Lock()
+		situation := s.situationLocked(txn.ledger, txn.now)
+		s.mu.Unlock()
+		return s.encodeAnswer(situation, windowID)
+	})
+}
+
+// A keyedWrite is a request with the role that it needs and its idempotency key, which may be empty.
+type keyedWrite struct {
+	role    access.Role
+	action  string
+	request any
+	key     string
+}
+
+// writeOnce commits perform and returns its answer, or returns the answer that the key got earlier.
+func (s *Service) writeOnce(ctx context.Context, caller access.Caller, write keyedWrite, perform func(*transaction) ([]byte, error)) (Answer, error) {
+	if len(write.key) > maxKeyLength {
 		return Answer{}, fault.Field("Idempotency-Key", "must be at most %d bytes", maxKeyLength)
 	}
-	asked, err := json.Marshal(request)
+	asked, err := json.Marshal(write.request)
 	if err != nil {
 		return Answer{}, err
 	}
 	receipt := store.Receipt{
-		KeyHash:     s.hash(fmt.Appendf(nil, "%q %q", caller.ID, key)),
-		RequestHash: s.hash(fmt.Appendf(nil, "%s %s", request.action(), asked)),
+		KeyHash:     s.hash(fmt.Appendf(nil, "%q %q", caller.ID, write.key)),
+		RequestHash: s.hash(fmt.Appendf(nil, "%s %s", write.action, asked)),
 	}
 
 	var answer Answer
-	_, err = s.submit(ctx, caller, func(txn *transaction) (err error) {
-		answer, err = s.performOnce(txn, caller, request, receipt)
+	_, err = s.submitAs(ctx, caller, write.role, func(txn *transaction) (err error) {
+		if write.key == "" {
+			answer.JSON, err = perform(txn)
+		} else {
+			answer, err = txn.performOnce(receipt, perform)
+		}
 		return err
 	})
 	return answer, err
 }
 
 // performOnce stores the receipt with the change, so that no crash can leave one without the other.
-func (s *Service) performOnce(txn *transaction, caller access.Caller, request Request, receipt store.Receipt) (Answer, error) {
+func (txn *transaction) performOnce(receipt store.Receipt, perform func(*transaction) ([]byte, error)) (Answer, error) {
 	earlier, found, err := txn.Receipt(receipt.KeyHash, txn.now)
 	switch {
 	case err != nil:
@@ -78,14 +105,7 @@ func (s *Service) performOnce(txn *transaction, caller access.Caller, request Re
 		}
 	}
 
-	windowID, err := s.perform(txn, caller, request)
-	if err != nil {
-		return Answer{}, err
-	}
-	s.mu.Lock()
-	situation := s.situationLocked(txn.ledger, txn.now)
-	s.mu.Unlock()
-	body, err := s.encodeAnswer(situation, windowID)
+	body, err := perform(txn)
 	if err != nil {
 		return Answer{}, err
 	}

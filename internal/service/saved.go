@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/statusportal/portal/domain/incident"
 	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/domain/uptime"
 	"github.com/statusportal/portal/internal/vault"
@@ -39,6 +40,7 @@ type savedPast struct {
 type saver struct {
 	facts     *vault.File[savedFacts]
 	past      *vault.File[savedPast]
+	recent    *vault.File[[]*incident.Incident]
 	logger    *slog.Logger
 	complaint rate.Sometimes
 	// pastRevision is what the file of the past holds. It is the sync loop's alone.
@@ -47,6 +49,8 @@ type saver struct {
 	mu sync.Mutex
 	// saved is what the file of the facts holds.
 	saved savedFacts
+	// recentRevision is the revision of incidents that their file holds.
+	recentRevision int64
 }
 
 func newSaver(options Options) *saver {
@@ -59,6 +63,7 @@ func newSaver(options Options) *saver {
 	return &saver{
 		facts:     vault.NewFile[savedFacts](options.Vault, path("facts.saved"), "saved facts"),
 		past:      vault.NewFile[savedPast](options.Vault, path("history.saved"), "saved history"),
+		recent:    vault.NewFile[[]*incident.Incident](options.Vault, path("incidents.saved"), "saved incidents"),
 		logger:    options.Logger,
 		complaint: rate.Sometimes{Interval: time.Minute},
 	}
@@ -74,10 +79,14 @@ func (s *Service) restore() {
 	if err != nil {
 		s.options.Logger.Warn("cannot use the saved history; the database has it all", "error", err)
 	}
+	recent, err := s.saver.recent.Load()
+	if err != nil {
+		s.options.Logger.Warn("cannot use the saved incidents; the database has them all", "error", err)
+	}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.ledger = ledger{facts: saved.Facts, history: past.History, uptime: past.Uptime}
+	s.ledger = ledger{facts: saved.Facts, history: past.History, uptime: past.Uptime, recent: recent}
 	s.contact = contact{confirmedAt: saved.Facts.ChangedAt, lostAt: saved.LostAt, owesHold: !saved.LostAt.IsZero()}
 	s.watch = watch{seenAt: saved.AliveAt, notedAt: saved.AliveAt}
 	s.verdicts = saved.Verdicts
@@ -91,15 +100,20 @@ func (s *saver) succeeded(err error) bool {
 	return err == nil
 }
 
-// saveFacts writes the facts if they are newer than the file, and returns the ledger that they are of.
+// saveFacts writes the facts and the recent incidents if they are newer than their files,
+// and returns the ledger that they are of.
 func (s *Service) saveFacts() ledger {
 	s.saver.mu.Lock()
 	defer s.saver.mu.Unlock()
 	s.mu.Lock()
-	current := s.ledger
+	current, isFromDisk := s.ledger, s.reconciled == nil
 	next := savedFacts{Facts: current.facts, Verdicts: maps.Clone(s.verdicts), LostAt: s.contact.lostAt, AliveAt: s.watch.notedAt}
 	s.mu.Unlock()
 
+	if revision := current.facts.IncidentRevision; !isFromDisk && revision != s.saver.recentRevision &&
+		s.saver.succeeded(s.saver.recent.Save(abridge(current.recent))) {
+		s.saver.recentRevision = revision
+	}
 	if next.Facts.Revision > 0 && !next.equal(s.saver.saved) && s.saver.succeeded(s.saver.facts.Save(next)) {
 		s.saver.saved = next
 	}

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/statusportal/portal/domain/incident"
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/domain/uptime"
@@ -91,6 +92,8 @@ type ledger struct {
 	// history has the newest entries, newest first.
 	history []status.Entry
 	uptime  uptime.Ledger
+	// recent is [status.Situation.Recent].
+	recent []*incident.Incident
 }
 
 // New returns a Service that has no status until [Service.Start].
@@ -160,6 +163,7 @@ func (s *Service) situationLocked(current ledger, now time.Time) *status.Situati
 		Facts:   facts,
 		Public:  status.Resolve(s.setup.Catalog, facts, now),
 		History: current.history,
+		Recent:  current.recent,
 	}
 }
 

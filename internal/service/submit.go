@@ -17,7 +17,12 @@ func (s *Service) Submit(ctx context.Context, caller access.Caller, request Requ
 }
 
 func (s *Service) submit(ctx context.Context, caller access.Caller, work func(*transaction) error) (*status.Situation, error) {
-	if err := caller.Require(access.Admin); err != nil {
+	return s.submitAs(ctx, caller, access.Admin, work)
+}
+
+// submitAs commits the work of a caller who has at least a role.
+func (s *Service) submitAs(ctx context.Context, caller access.Caller, role access.Role, work func(*transaction) error) (*status.Situation, error) {
+	if err := caller.Require(role); err != nil {
 		return nil, err
 	}
 	if err := s.checkReachable(); err != nil {
@@ -42,16 +47,23 @@ func (s *Service) perform(txn *transaction, caller access.Caller, request Reques
 	return windowID, txn.AppendAudit(caller.Audit(txn.now, request.action(), planned.target, planned.reason.Text))
 }
 
-// plan redacts with the addresses as they are stored, since the command line
-// may have added an operator a moment ago.
 func (s *Service) plan(tx *store.Tx, request Request) (plan, error) {
-	addresses, err := tx.OperatorAddresses()
+	read, err := s.newReader(tx)
 	if err != nil {
 		return plan{}, err
 	}
-	read := reader{redactor: s.options.Redactor(addresses)}
-	planned := request.plan(&read)
+	planned := request.plan(read)
 	// Clearing an unknown window succeeds, so the target may be anything that was pasted.
 	planned.target = status.NormalizeID(read.redactor.Redact(planned.target).String())
 	return planned, read.err
+}
+
+// newReader redacts with the addresses as they are stored, since the command
+// line may have added an operator a moment ago.
+func (s *Service) newReader(tx *store.Tx) (*reader, error) {
+	addresses, err := tx.OperatorAddresses()
+	if err != nil {
+		return nil, err
+	}
+	return &reader{redactor: s.options.Redactor(addresses)}, nil
 }

@@ -20,6 +20,8 @@ type transaction struct {
 	owed  debts
 	// stored is what the database held at the start, and ledger what it will hold.
 	stored, ledger ledger
+	// news gathers the entries, views and posts.
+	news News
 	// off is when no portal was running, and wentOff reports that the uptime has reached its start.
 	off     gap
 	wentOff bool
@@ -63,6 +65,7 @@ func (txn *transaction) settle() error {
 	if wasRestored {
 		// Clients would ignore the database's status for as long as its revision was lower.
 		txn.ledger.facts.Revision = max(txn.ledger.facts.Revision, txn.owed.shownRevision+1)
+		txn.ledger.facts.IncidentRevision = txn.stamp()
 	}
 	return nil
 }
@@ -113,7 +116,7 @@ func (txn *transaction) applyOwn(change status.Change) error {
 	return txn.apply(change, access.System())
 }
 
-// apply makes a change, with its history and its effect on the uptime.
+// apply makes a change, with its history, its effect on the uptime and the timelines of its windows.
 func (txn *transaction) apply(change status.Change, actor access.Actor) error {
 	outcome, err := status.Apply(txn.setup.Catalog, txn.ledger.facts, change, actor, txn.now)
 	if err != nil {
@@ -125,20 +128,34 @@ func (txn *transaction) apply(change status.Change, actor access.Actor) error {
 		}
 		txn.observe(outcome.Views[i], entry.At)
 	}
-	slices.Reverse(outcome.Entries)
-	history := slices.Concat(outcome.Entries, txn.ledger.history)
-	txn.ledger.facts, txn.ledger.history = outcome.Facts, history[:min(len(history), status.HistoryLength)]
-	return nil
+	txn.news.Entries, txn.news.Views = append(txn.news.Entries, outcome.Entries...), append(txn.news.Views, outcome.Views...)
+
+	before, entries := txn.ledger.facts, slices.Clone(outcome.Entries)
+	slices.Reverse(entries)
+	txn.ledger.facts, txn.ledger.history = outcome.Facts, newestEntries(entries, txn.ledger.history)
+	return txn.followWindows(before, outcome)
 }
 
-func (txn *transaction) save() error {
+// stamp is higher than any revision that was stored or shown before the
+// transaction, and no higher than the one in which it ends.
+func (txn *transaction) stamp() int64 {
+	return max(txn.stored.facts.Revision, txn.owed.shownRevision) + 1
+}
+
+func (txn *transaction) save() (err error) {
+	if facts := &txn.ledger.facts; facts.IncidentRevision != txn.stored.facts.IncidentRevision {
+		facts.Revision = max(facts.Revision, facts.IncidentRevision)
+		if txn.ledger.recent, err = txn.RecentIncidents(txn.ledger.recent); err != nil {
+			return err
+		}
+	}
 	if txn.ledger.facts.Revision == txn.stored.facts.Revision {
 		return nil
 	}
 	if err := txn.SaveFacts(txn.stored.facts, txn.ledger.facts); err != nil {
 		return err
 	}
-	return txn.SaveUptime(txn.stored.uptime, txn.ledger.uptime)
+	return txn.SaveUptime(txn.stored.uptime, txn.ledger.uptime, txn.ledger.facts.Revision)
 }
 
 // observe adds a view to the uptime. Without the database, the probes' verdicts

@@ -26,7 +26,10 @@ func (tx *Tx) Facts() (status.Facts, error) {
 	if err := tx.db.Take(&head).Error; err != nil {
 		return status.Facts{}, err
 	}
-	facts := status.Facts{Revision: head.Revision, Recorded: head.RecordedState, ChangedAt: fromNullable(head.ChangedAt)}
+	facts := status.Facts{
+		Revision: head.Revision, IncidentRevision: head.IncidentRevision,
+		Recorded: head.RecordedState, ChangedAt: fromNullable(head.ChangedAt),
+	}
 
 	var err error
 	if facts.Pauses, err = find(tx.db.Order("activated_at, scope"), pauseRow.pause); err != nil {
@@ -36,6 +39,9 @@ func (tx *Tx) Facts() (status.Facts, error) {
 		return status.Facts{}, err
 	}
 	if facts.Degradations, err = find(tx.db.Order("declared_at, component"), degradationRow.degradation); err != nil {
+		return status.Facts{}, err
+	}
+	if facts.Incidents, err = find(tx.db.Order("started_at, id"), openIncidentRow.open); err != nil {
 		return status.Facts{}, err
 	}
 	if facts.Series, err = tx.series(); err != nil {
@@ -65,12 +71,16 @@ func (tx *Tx) Facts() (status.Facts, error) {
 
 // SaveFacts replaces the facts that are stored, before, by writing only what differs.
 func (tx *Tx) SaveFacts(before, after status.Facts) error {
-	head := headRow{ID: 1, Revision: after.Revision, RecordedState: after.Recorded, ChangedAt: nullable(after.ChangedAt)}
+	head := headRow{
+		ID: 1, Revision: after.Revision, IncidentRevision: after.IncidentRevision,
+		RecordedState: after.Recorded, ChangedAt: nullable(after.ChangedAt),
+	}
 	return errors.Join(
 		tx.db.Select("*").Updates(&head).Error,
 		saveRows(tx, pauseRows(before), pauseRows(after)),
 		saveRows(tx, windowRows(before), windowRows(after)),
 		saveRows(tx, degradationRows(before), degradationRows(after)),
+		saveRows(tx, openIncidentRows(before), openIncidentRows(after)),
 		tx.saveSeries(before, after),
 		tx.saveAlerts(before, after),
 		saveRows(tx, healthRows(before), healthRows(after)),

@@ -4,16 +4,18 @@ import (
 	"time"
 
 	"github.com/statusportal/portal/domain/access"
+	"github.com/statusportal/portal/domain/incident"
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/status"
 )
 
 // headRow is the one row that every change rewrites.
 type headRow struct {
-	ID            int
-	Revision      int64
-	RecordedState status.State
-	ChangedAt     *time.Time
+	ID               int
+	Revision         int64
+	IncidentRevision int64
+	RecordedState    status.State
+	ChangedAt        *time.Time
 }
 
 func (headRow) TableName() string { return "status_head" }
@@ -103,6 +105,32 @@ func degradationRows(facts status.Facts) map[string]degradationRow {
 			Component: d.Component, Impact: d.Impact, Reason: d.Reason, Actor: actorColumns(d.DeclaredBy),
 			DeclaredAt: d.DeclaredAt, EstimatedRecoveryAt: nullable(d.EstimatedRecoveryAt),
 		}
+	}
+	return rows
+}
+
+type openIncidentRow struct {
+	ID         string `gorm:"primaryKey"`
+	Title      redact.Text
+	Status     incident.Status
+	Impact     incident.Impact
+	Components []string `gorm:"serializer:json"`
+	StartedAt  time.Time
+	UpdatedAt  time.Time `gorm:"autoUpdateTime:false"`
+	Excerpt    redact.Text
+}
+
+func (openIncidentRow) TableName() string { return "open_incidents" }
+
+func (r openIncidentRow) open() status.OpenIncident {
+	r.StartedAt, r.UpdatedAt = r.StartedAt.UTC(), r.UpdatedAt.UTC()
+	return status.OpenIncident(r)
+}
+
+func openIncidentRows(facts status.Facts) map[string]openIncidentRow {
+	rows := make(map[string]openIncidentRow, len(facts.Incidents))
+	for _, open := range facts.Incidents {
+		rows[open.ID] = openIncidentRow(open)
 	}
 	return rows
 }

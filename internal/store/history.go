@@ -41,3 +41,8 @@ func (tx *Tx) AppendHistory(entry status.Entry) (status.Entry, error) {
 func (tx *Tx) History(page Page) ([]status.Entry, error) {
 	return find(tx.db.Scopes(page.scope), historyRow.entry)
 }
+
+// HistoryAfter returns the newest entries that follow the one with an id, newest first.
+func (tx *Tx) HistoryAfter(id int64, size int) ([]status.Entry, error) {
+	return find(tx.db.Where("id > ?", id).Scopes(Page{Size: size}.scope), historyRow.entry)
+}

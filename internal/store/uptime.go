@@ -8,32 +8,52 @@ import (
 	"github.com/statusportal/portal/domain/uptime"
 )
 
-// Uptime loads every component's past.
-func (tx *Tx) Uptime() (uptime.Ledger, error) {
-	var components []uptimeComponentRow
-	if err := tx.db.Find(&components).Error; err != nil || len(components) == 0 {
-		return uptime.Ledger{}, err
+// Uptime loads every component's record.
+func (tx *Tx) Uptime() (uptime.Ledger, error) { return tx.UptimeSince(uptime.Ledger{}, -1) }
+
+// UptimeSince brings the records of a ledger that was current at a revision up
+// to date, by reading only the rows written since. It may keep days that have
+// left the window, which the next observation drops.
+func (tx *Tx) UptimeSince(known uptime.Ledger, revision int64) (uptime.Ledger, error) {
+	var ids []string
+	if err := tx.db.Model(&uptimeComponentRow{}).Pluck("component", &ids).Error; err != nil || len(ids) == 0 {
+		return uptime.Ledger{Stretches: known.Stretches}, err
 	}
-	records := make(map[string]*uptime.Record, len(components))
-	for _, row := range components {
-		records[row.Component] = row.record()
+	records := make(map[string]*uptime.Record, len(ids))
+	for _, id := range ids {
+		records[id] = known.Records[id]
 	}
 
+	var components []uptimeComponentRow
+	if err := tx.db.Where("revision > ?", revision).Find(&components).Error; err != nil {
+		return uptime.Ledger{}, err
+	}
+	changed := make(map[string]*uptime.Record, len(components))
+	for _, row := range components {
+		record := row.record()
+		// Another first sight means that the component was forgotten meanwhile.
+		if old := records[row.Component]; old != nil && old.FirstSeen.Equal(record.FirstSeen) {
+			record.Days = slices.Clone(old.Days)
+		}
+		records[row.Component], changed[row.Component] = record, record
+	}
+
+	// An order would have SQLite pass over the index on the revision.
 	var days []uptimeDayRow
-	if err := tx.db.Order("component, day").Find(&days).Error; err != nil {
+	if err := tx.db.Where("revision > ?", revision).Find(&days).Error; err != nil {
 		return uptime.Ledger{}, err
 	}
 	for _, row := range days {
-		if record, ok := records[row.Component]; ok {
-			record.Days = append(record.Days, row.day())
+		if record, ok := changed[row.Component]; ok {
+			record.Days = uptime.PutDay(record.Days, row.day())
 		}
 	}
-	return uptime.Ledger{Records: records}, nil
+	return uptime.Ledger{Records: records, Stretches: known.Stretches}, nil
 }
 
-// SaveUptime replaces the ledger that is stored, before, by writing only what
-// differs. It does not look into a record that the two ledgers share.
-func (tx *Tx) SaveUptime(before, after uptime.Ledger) error {
+// SaveUptime replaces the records that are stored, before, by writing only what
+// differs, stamped with a revision. It does not look into a record that the two ledgers share.
+func (tx *Tx) SaveUptime(before, after uptime.Ledger, revision int64) error {
 	var (
 		components rowChanges[uptimeComponentRow]
 		days       rowChanges[uptimeDayRow]
@@ -52,10 +72,15 @@ func (tx *Tx) SaveUptime(before, after uptime.Ledger) error {
 		if old == nil {
 			old = &uptime.Record{}
 		}
-		if row := newUptimeComponentRow(id, record); row != newUptimeComponentRow(id, old) {
+		earlier := len(days.written)
+		compareDays(&days, id, old.Days, record.Days)
+		if row := newUptimeComponentRow(id, record); row != newUptimeComponentRow(id, old) || len(days.written) > earlier {
+			row.Revision = revision
 			components.written = append(components.written, row)
 		}
-		compareDays(&days, id, old.Days, record.Days)
+	}
+	for i := range days.written {
+		days.written[i].Revision = revision
 	}
 	if err := components.apply(tx); err != nil {
 		return err

@@ -12,6 +12,7 @@ type uptimeComponentRow struct {
 	Shown     uptime.Reading `gorm:"embedded;embeddedPrefix:shown_"`
 	Lock      uptime.Reading `gorm:"embedded;embeddedPrefix:lock_"`
 	Since     time.Time
+	Revision  int64
 }
 
 func (uptimeComponentRow) TableName() string { return "uptime_components" }
@@ -37,12 +38,14 @@ type uptimeDayRow struct {
 	PartialOutageMs int64
 	MajorOutageMs   int64
 	Causes          []uptime.Reading `gorm:"serializer:json"`
+	Spans           []uptime.Span    `gorm:"serializer:json"`
+	Revision        int64
 }
 
 func (uptimeDayRow) TableName() string { return "uptime_days" }
 
 func newUptimeDayRow(component string, day uptime.Day) uptimeDayRow {
-	row := uptimeDayRow{Component: component, Day: day.Date, Causes: day.Causes}
+	row := uptimeDayRow{Component: component, Day: day.Date, Causes: day.Causes, Spans: day.Spans}
 	for condition, column := range row.milliseconds() {
 		*column = day.Spent[condition].Milliseconds()
 	}
@@ -50,7 +53,7 @@ func newUptimeDayRow(component string, day uptime.Day) uptimeDayRow {
 }
 
 func (r *uptimeDayRow) day() uptime.Day {
-	day := uptime.Day{Date: r.Day, Causes: r.Causes}
+	day := uptime.Day{Date: r.Day, Causes: r.Causes, Spans: r.Spans}
 	for condition, column := range r.milliseconds() {
 		day.Spent[condition] = time.Duration(*column) * time.Millisecond
 	}

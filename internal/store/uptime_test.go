@@ -31,7 +31,7 @@ func viewOfMany(count int, shown status.ComponentView) *status.PublicView {
 
 func saveUptime(tb testing.TB, db *store.Store, before, after uptime.Ledger) uptime.Ledger {
 	tb.Helper()
-	if err := db.Update(tb.Context(), func(tx *store.Tx) error { return tx.SaveUptime(before, after) }); err != nil {
+	if err := db.Update(tb.Context(), func(tx *store.Tx) error { return tx.SaveUptime(before, after, 1) }); err != nil {
 		tb.Fatal(err)
 	}
 	return after
