@@ -12,7 +12,7 @@ func defuseBrackets(text string) string {
 	var out strings.Builder
 	kept := 0
 	for at := range occurrences(text, "<") {
-		if next, _ := utf8.DecodeRuneInString(text[at+1:]); !unicode.IsLetter(next) && !oneOf(text, at+1, "/!?") {
+		if !opensTag(text, at) {
 			continue
 		}
 		out.WriteString(text[kept:at])
@@ -36,6 +36,12 @@ func defuseBrackets(text string) string {
 	}
 	out.WriteString(text[kept:])
 	return out.String()
+}
+
+// opensTag reports whether the "<" at i could be taken for the start of a tag.
+func opensTag(text string, i int) bool {
+	next, _ := utf8.DecodeRuneInString(text[i+1:])
+	return unicode.IsLetter(next) || oneOf(text, i+1, "/!?")
 }
 
 // bracketedAddress returns the mailbox or URL that s holds before a ">".

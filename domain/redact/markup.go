@@ -31,16 +31,28 @@ func stripMarkup(text string) string {
 	if !strings.Contains(text, "<") {
 		return text
 	}
-	d := document{text: text, lastCommentEnd: strings.LastIndex(text, "-->")}
-	for at := range occurrences(text, "<") {
-		if at >= d.copied {
+	d := document{text: text}
+	return d.strip(nil)
+}
+
+// strip returns the text without the markup that starts outside the spans to spare.
+func (d *document) strip(spare []span) string {
+	d.lastCommentEnd = strings.LastIndex(d.text, "-->")
+	for at := range occurrences(d.text, "<") {
+		for len(spare) > 0 && spare[0].end <= at {
+			spare = spare[1:]
+		}
+		if at >= d.copied && (len(spare) == 0 || at < spare[0].start) {
 			d.readMarkup(at)
 		}
 	}
 	if d.copied == 0 {
-		return text
+		return d.text
 	}
-	d.copyText(len(text))
+	d.copyText(len(d.text))
+	if d.markdown != nil {
+		d.endLink()
+	}
 	return fromStandIns.Replace(textOnly().Sanitize(d.html.String()))
 }
 
@@ -55,6 +67,8 @@ type document struct {
 	lastText  string // the latest text between tags
 	separator string // owed before the next text
 	closed    bool   // the latest tag was a closing one
+
+	markdown *translation // nil for plain text
 }
 
 func (d *document) readMarkup(start int) {
@@ -79,6 +93,9 @@ func (d *document) readMarkup(start int) {
 		d.separator = separator
 	}
 	d.closed = t.closing
+	if d.markdown != nil {
+		d.translate(&t)
+	}
 	if !t.known && !t.closing && secrecyOf(t.name) != notSecret && d.isClosedLater(&t) {
 		d.hideContent()
 	}
@@ -180,7 +197,9 @@ func (d *document) writeText(text string) {
 	if text == "" || d.separator != "" && space.spans(text) {
 		return
 	}
-	if d.separator != "" && d.needsSeparator(text) {
+	if d.markdown != nil && d.separator == "\n" {
+		text = d.startLine(text)
+	} else if d.separator != "" && d.needsSeparator(text) {
 		d.html.WriteString(d.separator)
 	}
 	d.lastText, d.separator = text, ""
@@ -192,7 +211,12 @@ func (d *document) needsSeparator(next string) bool {
 	if last == "" || newline.at(last, len(last)-1) || newline.at(next, 0) {
 		return false
 	}
-	return !areHalvesOfToken(last[tokenChar.skipBack(last, len(last)):], next[:tokenChar.skip(next, 0)])
+	return !d.continuesToken(next)
+}
+
+func (d *document) continuesToken(next string) bool {
+	last := d.lastText
+	return areHalvesOfToken(last[tokenChar.skipBack(last, len(last)):], next[:tokenChar.skip(next, 0)])
 }
 
 // areHalvesOfToken reports whether a line break fell inside a key, rather than

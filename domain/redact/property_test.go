@@ -10,7 +10,7 @@ import (
 	"github.com/statusportal/portal/domain/redact"
 )
 
-var opensTag = regexp.MustCompile(`<[\pL/!?]`)
+var tagStart = regexp.MustCompile(`<[\pL/!?]`)
 
 // checkInvariants checks what holds for any input, and returns the result.
 func checkInvariants(t *testing.T, redactor *redact.Redactor, raw string) string {
@@ -19,7 +19,7 @@ func checkInvariants(t *testing.T, redactor *redact.Redactor, raw string) string
 	if !utf8.ValidString(got) || strings.ContainsAny(got, "\x00\x1b\u202e") {
 		t.Fatalf("Redact(%q) = %q, which has invalid or control characters", raw, got)
 	}
-	if opensTag.MatchString(got) {
+	if tagStart.MatchString(got) {
 		t.Fatalf("Redact(%q) = %q, which opens a tag", raw, got)
 	}
 	if again := redactor.Redact(got).String(); again != got {

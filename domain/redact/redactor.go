@@ -50,27 +50,46 @@ func (r *Redactor) Preview(raw string) Preview {
 	return Preview{Text: Text{redacted: text}, Parts: slices.Collect(parts(text)), Dropped: dropped}
 }
 
-// settle peels off one layer a round until a round changes nothing. That
+// A syntax is the steps of redaction that differ between plain text and Markdown.
+type syntax struct {
+	strip  func(text string, known *Known) string
+	mark   func(text string, known *Known) []fate
+	defuse func(text string) string
+	trim   func(text string) string
+}
+
+var plainSyntax = syntax{
+	strip:  func(text string, _ *Known) string { return stripMarkup(text) },
+	mark:   markRemovals,
+	defuse: defuseBrackets,
+	trim:   strings.TrimSpace,
+}
+
+func (r *Redactor) settle(text string) (settled string, dropped bool) {
+	return r.settleAs(&plainSyntax, text)
+}
+
+// settleAs peels off one layer a round until a round changes nothing. That
 // uncovers whatever one removal joins together, and makes redaction idempotent
 // by construction. It looks for secrets only in text that has no layer left,
 // since removing the visible half of one would disguise the rest.
-func (r *Redactor) settle(text string) (settled string, dropped bool) {
+func (r *Redactor) settleAs(steps *syntax, text string) (settled string, dropped bool) {
 	markupRounds, searchRounds := 0, 0
 	for round := 0; round < maxRounds && markupRounds <= maxMarkupRounds && searchRounds <= maxSearchRounds; round++ {
 		if decoded := dropControls(decodeEntities(text)); decoded != text {
 			text = decoded
 			continue
 		}
-		if stripped := stripMarkup(text); stripped != text {
-			text, dropped = strings.TrimSpace(stripped), true
+		if stripped := steps.strip(text, &r.known); stripped != text {
+			text, dropped = steps.trim(stripped), true
 			markupRounds++
 			continue
 		}
-		replaced, droppedFindings := replaceMarked(text, markRemovals(text, &r.known))
+		replaced, droppedFindings := replaceMarked(text, steps.mark(text, &r.known))
 		if droppedFindings {
-			replaced, dropped = strings.TrimSpace(replaced), true
+			replaced, dropped = steps.trim(replaced), true
 		}
-		if replaced = defuseBrackets(replaced); replaced == text {
+		if replaced = steps.defuse(replaced); replaced == text {
 			return text, dropped
 		}
 		text = replaced

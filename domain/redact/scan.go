@@ -15,10 +15,23 @@ type scan struct {
 
 // markRemovals returns the fate of each byte of text, or nil if all are kept.
 func markRemovals(text string, known *Known) []fate {
+	return search(text, known, false)
+}
+
+// markKnown is markRemovals for what the installation knows, and nothing else.
+func markKnown(text string, known *Known) []fate {
+	return search(text, known, true)
+}
+
+func search(text string, known *Known, onlyKnown bool) []fate {
 	folded := fold(text)
 	s := scan{text: folded, lower: lowerASCII(folded), known: known}
-	s.findPlain()
-	s.findPercentEncoded()
+	if onlyKnown {
+		s.findKnown()
+	} else {
+		s.findPlain()
+		s.findPercentEncoded()
+	}
 	if s.fates == nil || len(folded) == len(text) {
 		return s.fates
 	}

@@ -13,6 +13,7 @@ type tag struct {
 	valued     bool   // has an attribute with a value
 	wordy      bool   // has a bare word where an attribute would be
 	certain    bool   // has an attribute that only HTML has
+	href       string
 }
 
 // parseTag reads the tag whose "<" is at start. It reads past another "<" only
@@ -74,6 +75,9 @@ func (t *tag) readAttribute(text string, start int) (end int, ok bool) {
 		for end = at; visible.at(text, end) && text[end] != '<' && text[end] != '>'; {
 			end++
 		}
+	}
+	if name == "href" {
+		t.href = strings.Trim(text[at:end], `"' `)
 	}
 	t.end, t.valued, t.certain = end, true, certain
 	return end, true
