@@ -43,8 +43,8 @@ func fit(text redact.Text, limit int) string {
 	})
 }
 
-// Encode returns the file, and the configuration that a portal reads from it.
-func (d Draft) Encode() ([]byte, *Config, error) {
+// Encode returns the file, once it has proved to be valid.
+func (d Draft) Encode() ([]byte, error) {
 	type entry struct {
 		ID          string `yaml:"id"`
 		Label       string `yaml:"label"`
@@ -72,11 +72,11 @@ func (d Draft) Encode() ([]byte, *Config, error) {
 	encoder := yaml.NewEncoder(&content)
 	encoder.SetIndent(2)
 	if err := errors.Join(encoder.Encode(file), encoder.Close()); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if content.Len() > MaxFileSize {
-		return nil, nil, errors.New("there are more components than fit into " + DefaultFile)
+		return nil, errors.New("there are more components than fit into " + DefaultFile)
 	}
-	config, _, err := decode(DefaultFile, content.Bytes(), nil)
-	return content.Bytes(), config, err
+	_, _, err := decode(DefaultFile, content.Bytes(), nil)
+	return content.Bytes(), err
 }

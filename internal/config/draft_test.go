@@ -28,7 +28,7 @@ func TestADraftReadsBackAsItWas(t *testing.T) {
 			Components: []status.Component{{ID: "012345678901", Label: label, Group: label, Description: label}},
 			Groups:     []status.Group{{ID: "null", Label: label, Description: label}},
 		}
-		content, _, err := draft.Encode()
+		content, err := draft.Encode()
 		if err != nil {
 			t.Fatalf("%q: %v", name, err)
 		}
@@ -41,8 +41,9 @@ func TestADraftReadsBackAsItWas(t *testing.T) {
 }
 
 func TestADraftWithoutComponentsHasNone(t *testing.T) {
-	if _, got, err := (config.Draft{}).Encode(); err != nil || len(got.Catalog.Components) > 0 {
-		t.Errorf("got %+v, %v", got, err)
+	content, err := config.Draft{}.Encode()
+	if err != nil || len(mustLoad(t, string(content), nil).Catalog.Components) > 0 {
+		t.Errorf("got %q, %v", content, err)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,12 +20,11 @@ var (
 		incident.NoImpact, incident.Minor, incident.Major, incident.Critical, incident.MaintenanceImpact,
 	}
 
-	// eventIDPattern is for ids that go into links as they are.
-	eventIDPattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+	errBadID = errors.New("an id that is not 1 to 64 letters, digits, - and _, or starts with - or _")
 )
 
 // check refuses what cannot be imported, and fills in the keys that older
-// pages and other vendors leave out. What passes needs no further care.
+// pages and other vendors leave out.
 func (d *document) check() error {
 	if d.Page == nil || (d.Components == nil && d.Incidents == nil && d.Maintenances == nil && d.Status == nil) {
 		return errForeign
@@ -62,8 +60,8 @@ func (e *event) check(kind incident.Kind, savedAt time.Time) error {
 		statuses, usualImpact = maintenanceStatuses, incident.MaintenanceImpact
 	}
 	switch {
-	case !eventIDPattern.MatchString(e.ID):
-		return errors.New("an id that is not 1 to 64 letters, digits, - and _")
+	case !incident.IsID(e.ID):
+		return errBadID
 	case strings.TrimSpace(e.Name) == "":
 		return errors.New("no name")
 	}
@@ -104,11 +102,6 @@ func (e *event) checkTimes(kind incident.Kind, savedAt time.Time) error {
 			e.UpdatedAt.Time = latest(e.UpdatedAt.Time, cmp.Or(entry.UpdatedAt, entry.CreatedAt, entry.DisplayAt).Time)
 		}
 	}
-	if e.Status.IsOpen() {
-		e.ResolvedAt = timestamp{}
-	} else {
-		e.ResolvedAt = cmp.Or(e.ResolvedAt, e.ScheduledUntil, e.UpdatedAt)
-	}
 	return nil
 }
 
@@ -119,8 +112,8 @@ func (u *update) check(parent *event, statuses []incident.Status) error {
 	if u.ID == "" {
 		u.ID = derivedID("update", parent.ID+u.CreatedAt.String()+u.Body)
 	}
-	if !eventIDPattern.MatchString(u.ID) {
-		return errors.New("an id that is not 1 to 64 letters, digits, - and _")
+	if !incident.IsID(u.ID) {
+		return errBadID
 	}
 	for i := range u.Shifts {
 		change := &u.Shifts[i]

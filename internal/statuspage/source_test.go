@@ -105,9 +105,9 @@ func TestComponentsWithoutUsableIDs(t *testing.T) {
 	saved := files{"components.json": `{"page": {}, "components": [
 		{"name": "支付 API"}, {"name": "搜索 API"}, {"name": "Почта"}, {"id": "A/1", "name": "One"}, {"id": "a/1", "name": "One"}]}`}
 	got := saved.convert(t)
-	_, loaded, err := got.Config.Encode()
+	_, err := got.Config.Encode()
 	must(t, err)
-	if components := loaded.Catalog.Components; len(components) != 5 || components[2].Label != "Почта" || !reflect.DeepEqual(got, saved.convert(t)) {
+	if components := got.Config.Components; len(components) != 5 || components[2].Label != "Почта" || !reflect.DeepEqual(got, saved.convert(t)) {
 		t.Errorf("got %+v", components)
 	}
 }
@@ -123,11 +123,11 @@ func TestGroupsThatThePortalCannotHold(t *testing.T) {
 	got := files{"components.json": `{"page": {"time_zone": "Mars/Olympus"}, "components": [
 		{"id": "g1", "name": "EU", "group": true, "components": ["a"]}, {"id": "a"}, {"id": "g2", "name": "EU", "group": true},
 		{"id": "b", "group_id": "g2"}, {"id": "g3", "name": "Empty", "group": true}, {"id": "c", "group_id": "unknown"}]}`}.convert(t)
-	_, loaded, err := got.Config.Encode()
+	_, err := got.Config.Encode()
 	must(t, err)
 	want := []status.Component{{ID: "a", Label: "a", Group: "EU"}, {ID: "b", Label: "b", Group: "EU"}, {ID: "c", Label: "c"}}
-	if !slices.Equal(loaded.Catalog.Components, want) || len(got.Notes) != 3 {
-		t.Errorf("got %+v, with the notes %q", loaded.Catalog.Components, got.Notes)
+	if !slices.Equal(got.Config.Components, want) || len(got.Notes) != 3 {
+		t.Errorf("got %+v, with the notes %q", got.Config.Components, got.Notes)
 	}
 }
 
