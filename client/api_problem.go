@@ -23,7 +23,7 @@ var (
 	ErrInvalid = errors.New("the request is invalid")
 	// ErrUnavailable is a 502, 503 or 504, from the portal or a proxy before it.
 	ErrUnavailable = errors.New("the portal is unavailable")
-	// ErrBadAnswer is a success that does not hold a status.
+	// ErrBadAnswer is a success that does not hold what was asked for.
 	ErrBadAnswer = errors.New("the answer is not a portal's status")
 	// ErrUnconfirmed goes with the cause when a write failed, yet may have been stored.
 	ErrUnconfirmed = errors.New("the change may or may not have been made")

@@ -8,27 +8,26 @@ import (
 	"net"
 	"net/http"
 	"time"
-
-	"github.com/statusportal/portal/domain/status"
 )
 
 // apiMaxWait also caps a Retry-After, as someone is usually waiting for the answer.
 const apiMaxWait = 5 * time.Second
 
 // apiDo sends a call until it gets a lasting answer or runs out of retries.
-func (c *Client) apiDo(ctx context.Context, call apiCall) (*status.OperatorView, error) {
+func (c *Client) apiDo(ctx context.Context, call apiCall) error {
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return err
 	}
 	inDoubt := false
 	for left, wait := c.retries, min(c.delay, apiMaxWait); ; left, wait = left-1, min(2*wait, apiMaxWait) {
-		view, err := c.apiSend(ctx, call)
+		err := c.apiSend(ctx, call)
 		if err == nil {
-			return view, nil
+			return nil
 		}
-		inDoubt = inDoubt || call.key != "" && apiMayHaveArrived(err)
+		inDoubt = inDoubt || call.body != nil && apiMayHaveArrived(err)
+		couldCountTwice := inDoubt && call.key == ""
 
-		if left > 0 && ctx.Err() == nil && apiMayPass(err) && apiSleep(ctx, max(wait, apiAskedWait(err))) {
+		if left > 0 && !couldCountTwice && ctx.Err() == nil && apiMayPass(err) && apiSleep(ctx, max(wait, apiAskedWait(err))) {
 			continue
 		}
 		if ended := ctx.Err(); ended != nil && !errors.Is(err, ended) {
@@ -37,7 +36,7 @@ func (c *Client) apiDo(ctx context.Context, call apiCall) (*status.OperatorView,
 		if inDoubt {
 			err = fmt.Errorf("%w; %w", err, ErrUnconfirmed)
 		}
-		return nil, err
+		return err
 	}
 }
 

@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"time"
-
-	"github.com/statusportal/portal/domain/status"
 )
 
 const apiAttemptTimeout = 15 * time.Second
@@ -16,56 +15,63 @@ const apiAttemptTimeout = 15 * time.Second
 type apiCall struct {
 	method, route string
 	body          []byte
-	// key is the Idempotency-Key of a write, and empty for a read.
+	// key is the Idempotency-Key of a write. One without is never sent after it may have arrived.
 	key string
-	// isPublic marks the public view, which comes with a 503 during a lock.
-	isPublic bool
-	// date, if not nil, gets the answer's Date header.
-	date *string
+	// etag is that of the answer that the caller has.
+	etag string
+	// accept takes in an answer, and reports whether it is the one wanted.
+	accept func(response *http.Response, body []byte) bool
 }
 
-// apiSend makes one attempt. For the public view, it fills in that part alone.
-func (c *Client) apiSend(ctx context.Context, call apiCall) (*status.OperatorView, error) {
+// apiSend makes one attempt.
+func (c *Client) apiSend(ctx context.Context, call apiCall) error {
 	ctx, cancel := context.WithTimeout(ctx, apiAttemptTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, call.method, c.base.JoinPath(call.route).String(), bytes.NewReader(call.body))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	request.Header.Set("Accept", "application/json")
 	request.Header.Set("Cache-Control", "no-cache")
 	if *c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+*c.token)
 	}
-	if call.key != "" {
+	if call.body != nil {
 		request.Header.Set("Content-Type", "application/json")
+	}
+	if call.key != "" {
 		request.Header.Set("Idempotency-Key", call.key)
+	}
+	if call.etag != "" {
+		request.Header.Set("If-None-Match", call.etag)
 	}
 
 	response, err := c.http.Do(request)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer response.Body.Close()
-	if call.date != nil {
-		*call.date = response.Header.Get("Date")
-	}
 	body, err := readAnswer(response.Body)
-	if err != nil {
-		return nil, err
+	switch {
+	case err != nil:
+		return err
+	case call.accept(response, body):
+		return nil
+	case response.StatusCode < http.StatusMultipleChoices:
+		return ErrBadAnswer
+	default:
+		return apiProblem(response, body)
 	}
-	return apiInterpret(call, response, body)
 }
 
-func apiInterpret(call apiCall, response *http.Response, body []byte) (*status.OperatorView, error) {
-	var view status.OperatorView
-	isView := json.Unmarshal(body, &view) == nil && isStatusView(view.PublicView)
-	switch code := response.StatusCode; {
-	case isView && (code == http.StatusOK || code == http.StatusServiceUnavailable && call.isPublic):
-		return &view, nil
-	case code < http.StatusMultipleChoices:
-		return nil, ErrBadAnswer
-	default:
-		return nil, apiProblem(response, body)
+func apiPost(route string, request any) (apiCall, error) {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return apiCall{}, fmt.Errorf("encode the request: %w", err)
 	}
+	return apiCall{method: http.MethodPost, route: route, body: body}, nil
+}
+
+func apiDecode(response *http.Response, body []byte, into any) bool {
+	return response.StatusCode == http.StatusOK && json.Unmarshal(body, into) == nil
 }

@@ -3,9 +3,6 @@ package client
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
-	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/statusportal/portal/domain/status"
@@ -103,9 +100,11 @@ func (c *Client) ClearDegradation(ctx context.Context, request ClearDegradationR
 }
 
 func (c *Client) apiWrite(ctx context.Context, route string, request any) (*status.OperatorView, error) {
-	body, err := json.Marshal(request)
+	call, err := apiPost(route, request)
 	if err != nil {
-		return nil, fmt.Errorf("encode the request: %w", err)
+		return nil, err
 	}
-	return c.apiDo(ctx, apiCall{method: http.MethodPost, route: route, body: body, key: rand.Text()})
+	call.key = rand.Text()
+	view, _, err := c.apiView(ctx, call)
+	return view, err
 }

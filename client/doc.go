@@ -5,7 +5,8 @@
 // that a pause or maintenance blocks, and [Watcher.Wait] holds jobs back. The
 // rules are the portal's own, from package status. For River, see package rivergate.
 //
-// [New] returns a [Client], which sets and lifts pauses and maintenance.
+// [New] returns a [Client], which sets and lifts pauses and maintenance. To
+// share signature verdicts among instances, see package sigfleet.
 //
 // The package links none of the server's libraries.
 package client

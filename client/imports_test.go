@@ -8,7 +8,7 @@ import (
 
 func TestAnImporterLinksNoneOfTheServer(t *testing.T) {
 	t.Parallel()
-	output, err := exec.Command("go", "list", "-deps", ".", "./sigstack").CombinedOutput()
+	output, err := exec.Command("go", "list", "-deps", ".", "./sigstack", "./sigfleet").CombinedOutput()
 	linked := string(output)
 	if err != nil || !strings.Contains(linked, "/portal/domain/status\n") {
 		t.Fatalf("go list: %v\n%s", err, linked)
