@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/statusportal/portal/domain/access"
+	"github.com/statusportal/portal/internal/service"
 )
 
 // incidentAPIRoutes has no GET /incidents/:id, which at the root is the public page.
@@ -17,5 +18,10 @@ func (s *server) incidentAPIRoutes() []route {
 		post("/incidents/:id/postmortem", s.incidentWrite(http.StatusOK, s.decodePostmortem)),
 		post("/incidents/:id/correct", s.incidentWrite(http.StatusOK, s.decodeCorrectIncident)),
 		post("/incidents/:id/updates/:update/correct", s.incidentWrite(http.StatusOK, s.decodeCorrectUpdate)),
+
+		get("/incident-templates", s.withBearer(access.Maintainer, s.listTemplatesJSON)),
+		post("/incident-templates", templateWrite[service.SaveTemplate](s)),
+		post("/incident-templates/remove", templateWrite[service.RemoveTemplate](s)),
+		post("/markdown/preview", s.withBearer(access.Maintainer, s.previewMarkdownJSON)),
 	}
 }

@@ -12,5 +12,10 @@ func incidentAPIRules() map[string]rule {
 		"POST /incidents/:id/postmortem":              {access.Maintainer, 404},
 		"POST /incidents/:id/correct":                 {access.Maintainer, 404},
 		"POST /incidents/:id/updates/:update/correct": {access.Maintainer, 404},
+
+		"GET /incident-templates":         {access.Maintainer, 200},
+		"POST /incident-templates":        {access.Maintainer, 422},
+		"POST /incident-templates/remove": {access.Maintainer, 404},
+		"POST /markdown/preview":          {access.Maintainer, 200},
 	}
 }

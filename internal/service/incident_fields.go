@@ -17,11 +17,12 @@ const incidentPauseReason = "Paused while we work on an incident."
 func word[T ~string](raw string) T { return T(status.NormalizeID(raw)) }
 
 // title returns the zero text for one that was left out.
-func (r *reader) title(raw *string) redact.Text {
+func (e *editor) title(raw *string) redact.Text {
 	if raw == nil {
 		return redact.Text{}
 	}
-	return r.line("title", *raw, incident.MaxTitleLength)
+	e.typedTitle = strings.TrimSpace(*raw)
+	return e.line("title", *raw, incident.MaxTitleLength)
 }
 
 // line reads a required text of one line.
@@ -42,13 +43,14 @@ func (r *reader) line(field, raw string, maxLength int) redact.Text {
 }
 
 // message returns the zero text for one that was left out.
-func (r *reader) message(raw *string) redact.Markdown {
-	if raw == nil || !r.fitsMessage(*raw) {
+func (e *editor) message(raw *string) redact.Markdown {
+	if raw == nil || !e.fitsMessage(*raw) {
 		return redact.Markdown{}
 	}
-	message := r.redactor.RedactMarkdown(*raw)
+	e.typedMessage = *raw
+	message := e.redactor.RedactMarkdown(*raw)
 	if strings.TrimSpace(message.String()) == "" {
-		r.refuse("message", "is required: say what is happening, in words for the public")
+		e.refuse("message", "is required: say what is happening, in words for the public")
 	}
 	return message
 }

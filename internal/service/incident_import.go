@@ -123,7 +123,7 @@ func (r *importRun) merge(batch []*incident.Incident) error {
 
 // record stores what the import does to the facts, with its history and its audit entry.
 func (r *importRun) record(caller access.Caller, now time.Time) error {
-	counts := redact.New(redact.Known{}).Redact(fmt.Sprintf("%d added, %d updated, %d unchanged", r.Added, r.Updated, r.Unchanged))
+	counts := redact.New(redact.Known{}).Redact(fmt.Sprintf("incidents and maintenance: %d added, %d updated, %d unchanged", r.Added, r.Updated, r.Unchanged))
 	if err := r.AppendAudit(caller.Audit(now, actionImportIncidents, "", counts)); err != nil || len(r.changed) == 0 {
 		return err
 	}

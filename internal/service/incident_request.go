@@ -14,6 +14,8 @@ const (
 	actionUpdateIncident  = "incident.update"
 	actionCorrectIncident = "incident.correct"
 	actionImportIncidents = "incident.import"
+	actionSaveTemplate    = "template.save"
+	actionRemoveTemplate  = "template.remove"
 )
 
 // An IncidentRequest is a write to an incident as someone asked for it, with its
@@ -31,6 +33,8 @@ type editor struct {
 	catalog *status.Catalog
 	ledger  ledger
 	now     time.Time
+	// typedTitle and typedMessage are the texts that were read, for a preview of their redaction.
+	typedTitle, typedMessage string
 }
 
 // An incidentEdit is what a request does.

@@ -17,8 +17,12 @@ import (
 	"github.com/statusportal/portal/internal/store"
 )
 
-// excerptSourceBytes is more than the facts keep of a message, and bounds the work of getting that.
-const excerptSourceBytes = 2 << 10
+const (
+	// excerptSourceBytes is more than the facts keep of a message, and bounds the work of getting that.
+	excerptSourceBytes = 2 << 10
+	// answeredTextBytes bounds an answer, and so the receipt that is stored of it.
+	answeredTextBytes = 1 << 20
+)
 
 // An IncidentResult is an incident as a write leaves it.
 type IncidentResult struct {
@@ -47,17 +51,18 @@ func (s *Service) WriteIncidentOnce(ctx context.Context, caller access.Caller, r
 		if err != nil {
 			return nil, err
 		}
+		result.Incident = withNewestUpdates(result.Incident, answeredTextBytes)
 		return plainjson.Marshal(result)
 	})
 }
 
 // performIncident leaves all text out of the audit trail, where a correction could not reach it.
 func (s *Service) performIncident(txn *transaction, caller access.Caller, request IncidentRequest) (IncidentResult, error) {
-	read, err := s.newReader(txn.Tx)
+	e, err := s.newEditor(txn)
 	if err != nil {
 		return IncidentResult{}, err
 	}
-	edit, err := planEdit(caller, request, &editor{reader: read, tx: txn.Tx, catalog: txn.setup.Catalog, ledger: txn.ledger, now: txn.now})
+	edit, err := e.plan(caller, request)
 	if err != nil {
 		return IncidentResult{}, err
 	}
@@ -80,7 +85,12 @@ func (s *Service) performIncident(txn *transaction, caller access.Caller, reques
 	return edit.result(status.Resolve(txn.setup.Catalog, txn.ledger.facts, txn.now)), err
 }
 
-func planEdit(caller access.Caller, request IncidentRequest, e *editor) (incidentEdit, error) {
+func (s *Service) newEditor(txn *transaction) (*editor, error) {
+	read, err := s.newReader(txn.Tx)
+	return &editor{reader: read, tx: txn.Tx, catalog: txn.setup.Catalog, ledger: txn.ledger, now: txn.now}, err
+}
+
+func (e *editor) plan(caller access.Caller, request IncidentRequest) (incidentEdit, error) {
 	edit, err := request.edit(e)
 	if err == nil && edit.pause != nil {
 		err = caller.Require(access.Admin)

@@ -18,7 +18,8 @@ func (txn *transaction) followWindows(before status.Facts, outcome status.Outcom
 	for _, window := range shown {
 		if byID(txn.ledger.recent, window.ID) == nil {
 			// It was stored before windows had timelines, and is no news.
-			if _, err := txn.followWindow(window, nil, firstOf(window.ScheduledStartAt, before.ChangedAt)); err != nil {
+			at := slices.MinFunc([]time.Time{window.ScheduledStartAt, before.ChangedAt}, time.Time.Compare)
+			if _, err := txn.followWindow(window, nil, at); err != nil {
 				return err
 			}
 		}
@@ -59,10 +60,17 @@ func (txn *transaction) followWindow(window status.WindowView, before *status.Wi
 	if err != nil {
 		return nil, err
 	}
-	var post incident.Post
-	if isChanged := true; timeline == nil {
-		post = incident.Announce(planOf(txn.setup.Catalog, window, nil), at, txn.now)
-	} else if post, isChanged = timeline.Follow(planOf(txn.setup.Catalog, window, before), at, txn.now); !isChanged {
+	var (
+		post  incident.Post
+		isDue bool
+	)
+	switch {
+	case timeline == nil:
+		post, isDue = incident.Announce(planOf(txn.setup.Catalog, window, nil), at, txn.now), true
+	case timeline.Kind == incident.Maintenance: // An imported incident can have any id.
+		post, isDue = timeline.Follow(planOf(txn.setup.Catalog, window, before), at, txn.now)
+	}
+	if !isDue {
 		return nil, nil
 	}
 	return []incident.Post{post}, txn.putIncident(store.IncidentChange{Before: timeline, After: post.Incident})
@@ -95,11 +103,4 @@ func windowByID(windows []status.WindowView, id string) *status.WindowView {
 		return &windows[i]
 	}
 	return nil
-}
-
-func firstOf(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
 }
