@@ -3,8 +3,18 @@ package handlers_test
 import (
 	"log/slog"
 
+	"github.com/prometheus/client_golang/prometheus"
+
 	"github.com/statusportal/portal/internal/config"
 	"github.com/statusportal/portal/internal/fleet"
 )
 
-func (p *portal) newFleet(*config.Config, *slog.Logger) *fleet.Fleet { return nil }
+// newFleet returns a fleet that stores its levels only when a test calls Sync.
+func (p *portal) newFleet(cfg *config.Config, logger *slog.Logger) *fleet.Fleet {
+	p.tb.Helper()
+	made, err := fleet.New(fleet.Options{Store: p.store, Registerer: prometheus.NewRegistry(), Logger: logger}, cfg.Escalation, cfg.Known)
+	must(p.tb, err)
+	must(p.tb, made.Prepare(p.tb.Context()))
+	p.auth.Attach(made.Hook(), made.Hook())
+	return made
+}

@@ -25,6 +25,8 @@ type Sources struct {
 type Metrics struct {
 	http.Handler
 
+	// Registerer takes the metrics that other parts keep themselves.
+	Registerer    prometheus.Registerer
 	probeDuration prometheus.Histogram
 }
 
@@ -47,7 +49,7 @@ func New(sources Sources) *Metrics {
 			prometheus.GaugeOpts{Name: "portal_config_valid", Help: "0 if the configuration file was refused at the last reload."},
 			func() float64 { return oneIf(sources.ConfigValid()) }),
 	)
-	return &Metrics{Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), probeDuration: probeDuration}
+	return &Metrics{Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), Registerer: registry, probeDuration: probeDuration}
 }
 
 // ObserveProbe records how long one probe took.
