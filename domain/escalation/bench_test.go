@@ -87,6 +87,20 @@ func BenchmarkObserve(b *testing.B) {
 	})
 }
 
+func BenchmarkMeter(b *testing.B) {
+	for name, delays := range map[string][]time.Duration{"in-order": {0}, "interleaved": {0, 30 * time.Second}} {
+		b.Run(name, func(b *testing.B) {
+			e, at := ampleEngine(b), time.Now().Add(-time.Hour)
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				if at = at.Add(2 * time.Microsecond); e.Meter("a", at.Add(-delays[i%len(delays)])) {
+					b.Fatal("a call was refused")
+				}
+			}
+		})
+	}
+}
+
 // BenchmarkMillionPrincipals counts the engine's own copy of each id.
 func BenchmarkMillionPrincipals(b *testing.B) {
 	ids := principals(1_000_000)

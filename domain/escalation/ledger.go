@@ -22,7 +22,7 @@ type ledger struct {
 // newLedger returns a ledger that takes over the tokens that a bucket lacks at an instant.
 func newLedger(at instant, lacking int64) *ledger {
 	l := &ledger{newest: slotOf(at)}
-	*l.count(l.newest) = uint16(min(max(lacking, 0), math.MaxUint16)) //nolint:gosec // It is clamped.
+	*l.count(l.newest) = uint16(min(max(lacking, 0), math.MaxUint16))
 	return l
 }
 

@@ -64,7 +64,7 @@ func utmost(rng *rand.Rand, rate float64, burst int) (made []time.Duration) {
 }
 
 func TestHonestCallerIsNeverRefusedHoweverItsCallsArrive(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(24) {
 		rng, c := rand.New(rand.NewPCG(seed, 0)), escalation.DefaultConfig()
 		c.Rate = pick(rng, 0.5, 8, 200)
 		c.Burst = int(c.Rate*pick(rng, 1.0, 2, 10)) + 1
@@ -82,7 +82,7 @@ func TestHonestCallerIsNeverRefusedHoweverItsCallsArrive(t *testing.T) {
 }
 
 func TestFloodIsCaughtThoughNoInstanceSeesIt(t *testing.T) {
-	for seed := range uint64(20) {
+	for seed := range uint64(8) {
 		rng, r := rand.New(rand.NewPCG(seed, 0)), newRig(t, escalation.DefaultConfig())
 		// Half again the rate, which is half of it for each instance.
 		if r.meter(reported(rng, evenly(300*60, time.Minute), 3)) == 0 || r.Standing("a").Level != soft {

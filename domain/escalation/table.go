@@ -6,29 +6,35 @@ import (
 )
 
 const (
-	// Shards grow one by one, so that no insertion moves more than a sliver of the records.
-	shardBits = 10
-	minSlots  = 8
+	// Shards grow one by one, so that no insertion moves more than a sliver of the
+	// records. They are few enough to stay in the processor's first cache.
+	shardBits = 7
+	// groupLoad is the most records that the groups of a shard hold on average.
+	groupLoad = 5
 )
 
 // A table is a hash table of records, with one writer at a time and readers that
-// take no lock. A reader that races a removal may miss a record that is there, so
+// take no lock. A reader that races the writer may miss a record that is there, so
 // only a miss under the writer's lock is final. In return a record costs about two
 // words, where sync.Map's nodes would nearly double its size.
 type table struct {
 	seed   maphash.Seed // random, as callers pick the keys
-	shards [1 << shardBits]atomic.Pointer[slots]
+	shards [1 << shardBits]atomic.Pointer[groups]
 	counts [1 << shardBits]int
 }
 
-// slots is probed linearly. Its length is a power of two, and it is at most half full.
-type slots []atomic.Pointer[record]
+// groups is probed linearly. Its length is a power of two.
+type groups []group
 
+// hash is read in three parts: from the top a shard, then a tag, then a group.
 func (t *table) hash(principal string) uint32 {
 	return uint32(maphash.String(t.seed, principal) >> 32)
 }
 
 func shardOf(hash uint32) uint32 { return hash >> (32 - shardBits) }
+
+// tagOf is never zero, which marks an empty slot.
+func tagOf(hash uint32) uint64 { return uint64(hash>>(32-shardBits-7))&0x7f | 0x80 }
 
 // find returns the principal's record, or nil.
 func (t *table) find(principal string) *record {
@@ -37,10 +43,17 @@ func (t *table) find(principal string) *record {
 	if s == nil {
 		return nil
 	}
-	for i := range *s {
-		r := s.at(int(hash) + i).Load()
-		if r == nil || r.hash == hash && r.principal == principal {
-			return r
+	all, tag := *s, tagOf(hash)
+	for i := range all {
+		g := all.at(int(hash) + i)
+		tags := g.tags.Load()
+		for found := matching(tags, tag); found != 0; found &= found - 1 {
+			if r := g.slots[firstSlot(found)].Load(); r != nil && r.principal == principal {
+				return r
+			}
+		}
+		if tags < onePassed {
+			break
 		}
 	}
 	return nil
@@ -53,8 +66,8 @@ func (t *table) insert(r *record) {
 	t.counts[shard]++
 	s := t.shards[shard].Load()
 	if s == nil {
-		s = new(make(slots, minSlots))
-	} else if 2*t.counts[shard] > len(*s) {
+		s = new(make(groups, 1))
+	} else if t.counts[shard] > groupLoad*len(*s) {
 		s = new(s.doubled())
 	}
 	s.put(r)
@@ -66,37 +79,27 @@ func (t *table) remove(r *record) {
 	shard := shardOf(r.hash)
 	t.counts[shard]--
 	s := *t.shards[shard].Load()
-	gap := int(r.hash)
-	for s.at(gap).Load() != r {
-		gap++
+	for i := int(r.hash); !s.at(i).remove(r); i++ {
+		s.at(i).countPassed(-1)
 	}
-	// Records that probed past the gap move back into it, so no tombstones pile up.
-	for i := gap + 1; s.at(i).Load() != nil; i++ {
-		next := s.at(i).Load()
-		if probed := (i - int(next.hash)) & (len(s) - 1); probed >= i-gap {
-			s.at(gap).Store(next)
-			gap = i
-		}
-	}
-	s.at(gap).Store(nil)
 }
 
-// at returns slot i, wrapping around.
-func (s slots) at(i int) *atomic.Pointer[record] { return &s[i&(len(s)-1)] }
+// at returns group i, wrapping around.
+func (s groups) at(i int) *group { return &s[i&(len(s)-1)] }
 
-func (s slots) put(r *record) {
-	i := int(r.hash)
-	for s.at(i).Load() != nil {
-		i++
+func (s groups) put(r *record) {
+	for i := int(r.hash); !s.at(i).put(r); i++ {
+		s.at(i).countPassed(1)
 	}
-	s.at(i).Store(r)
 }
 
-func (s slots) doubled() slots {
-	larger := make(slots, 2*len(s))
+func (s groups) doubled() groups {
+	larger := make(groups, 2*len(s))
 	for i := range s {
-		if r := s[i].Load(); r != nil {
-			larger.put(r)
+		for slot := range groupSlots {
+			if r := s[i].slots[slot].Load(); r != nil {
+				larger.put(r)
+			}
 		}
 	}
 	return larger

@@ -153,7 +153,8 @@ func readTime(s *scanner, into *time.Time) error {
 	if fault.CodeOf(err) == fault.Malformed {
 		return err
 	}
-	if *into, err = time.Parse(time.RFC3339, text); err != nil {
+	// RFC 3339 allows a space for the T, and Python and PostgreSQL write one.
+	if *into, err = time.Parse(time.RFC3339, strings.Replace(text, " ", "T", 1)); err != nil {
 		return fault.Field("time", "must be an RFC 3339 time with an offset, such as 2026-01-02T15:04:05Z")
 	}
 	return nil

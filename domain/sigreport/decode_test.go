@@ -47,7 +47,7 @@ func TestFullBatchSurvivesTheJourney(t *testing.T) {
 
 func TestEventIsReadInEverySpellingOfJSON(t *testing.T) {
 	got, err := sigreport.DecodeEvent([]byte(` { "\u006fp" : "sign", "principal": "ABc", "role": null, "outcome": "error",
-		"durationMs": 1.5e1, "metered": false, "time": "2026-01-02T14:00:00.123456789+02:00", "err": "a \"é\"\n" }` + "\r\n"))
+		"durationMs": 1.5e1, "metered": false, "time": "2026-01-02 14:00:00.123456789+02:00", "err": "a \"é\"\n" }` + "\r\n"))
 	got.Time = got.Time.UTC()
 	want := sigreport.Event{Op: "sign", Principal: "abc", Outcome: "error", DurationMs: 15, Time: noon(), Err: "a \"é\"\n"}
 	if err != nil || got != want {

@@ -41,7 +41,7 @@ func (s *scanner) take(token string) bool {
 // end checks that nothing follows.
 func (s *scanner) end() error {
 	if s.peek(); s.at < len(s.text) {
-		return s.malformed()
+		return fault.New(fault.Malformed, "The JSON object ends before byte %d, and nothing may follow it.", s.at)
 	}
 	return nil
 }
