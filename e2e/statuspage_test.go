@@ -78,7 +78,7 @@ func TestAStatuspageClientReadsThePortal(t *testing.T) {
 			t.Fatalf("%s gave %q of the page %q, want %q", method, got, answer.Page.Name, want)
 		}
 	}
-	if got := answers["allIncidents"].Incidents[0]; got.StartedAt != "Date(2024-05-06T07:08:09.000Z)" || !strings.HasSuffix(got.Updates[0].Body, " it: p99 > 2s") {
+	if got := answers["allIncidents"].Incidents[0]; got.StartedAt != "Date(2024-05-06T07:08:09.000Z)" || got.Updates[0].Body != "Found it: p99 > 2s" {
 		t.Errorf("the client read %+v", got)
 	}
 }

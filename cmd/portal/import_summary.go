@@ -21,7 +21,11 @@ func summarizeImport(page *statuspage.Import, result service.ImportResult, targe
 	fmt.Fprintf(&summary, "Imported %s and %s, with %s: %d added, %d updated, %d unchanged. Nobody was notified.\n",
 		count(kinds[incident.Unplanned], "incident"), count(kinds[incident.Maintenance], "maintenance window"),
 		count(updates, "update"), result.Added, result.Updated, result.Unchanged)
-	fmt.Fprintf(&summary, "Redaction changed %d of %s.\n", page.Redacted, count(page.Texts, "text"))
+	fmt.Fprintf(&summary, "Redaction changed %d of %s", page.Redacted, count(page.Texts, "text"))
+	if page.Redacted > 0 {
+		fmt.Fprintf(&summary, ": it hid a secret or an address in %d, and only cleaned up HTML or the like in %d", page.Masked, page.Redacted-page.Masked)
+	}
+	summary.WriteString(".\n")
 	for _, note := range page.Notes {
 		fmt.Fprintf(&summary, "- %s\n", note)
 	}

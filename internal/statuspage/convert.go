@@ -18,6 +18,8 @@ type Import struct {
 	Incidents []*incident.Incident
 	// Texts counts the names, descriptions and bodies, and Redacted those that redaction changed.
 	Texts, Redacted int
+	// Masked counts those of Redacted that got a placeholder. The others lost only markup and the like.
+	Masked int
 	// Notes say, a sentence each, what could not be carried over as it was.
 	Notes []string
 }
@@ -108,8 +110,15 @@ func (c *converter) tally(raw, redacted string) {
 		return
 	}
 	c.Texts++
-	if raw != redacted && !slices.Equal(strings.Fields(raw), strings.Fields(redacted)) {
-		c.Redacted++
+	if raw == redacted || slices.Equal(strings.Fields(raw), strings.Fields(redacted)) {
+		return
+	}
+	c.Redacted++
+	isNew := func(placeholder string) bool {
+		return strings.Count(redacted, placeholder) > strings.Count(raw, placeholder)
+	}
+	if slices.ContainsFunc(redact.Placeholders(), isNew) {
+		c.Masked++
 	}
 }
 

@@ -44,6 +44,9 @@ func (c *converter) convertComponent(source *item, group string) {
 	if source.isRekeyed {
 		c.note("%q had no id that portal.yaml can hold, and now has %s.", converted.Label, converted.ID)
 	}
+	if source.isOrphan {
+		c.note("%q is in a group that no file names; the page's components.json has it.", converted.Label)
+	}
 	if source.evidence == listed && source.Status != operational {
 		c.note("%q was marked %s; here its status follows incidents, probes and operators.", converted.Label, source.Status)
 	}

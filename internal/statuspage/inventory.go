@@ -25,6 +25,8 @@ type item struct {
 
 	evidence  evidence
 	isRekeyed bool
+	// isOrphan reports that its group is named nowhere.
+	isOrphan bool
 }
 
 // An inventory has every component and group that a page names anywhere.
@@ -92,7 +94,7 @@ func (inv *inventory) arrange() {
 	}
 	for _, found := range inv.items {
 		if group := inv.byID[string(found.GroupID)]; found.Group || group == nil || !group.Group {
-			found.GroupID = ""
+			found.isOrphan, found.GroupID = found.GroupID != "" && group == nil, ""
 		}
 	}
 	slices.SortStableFunc(inv.items, func(a, b *item) int {

@@ -261,6 +261,16 @@ func TestOnlyTheListOfAllIsCutAtFifty(t *testing.T) {
 	}
 }
 
+func TestNamesAndBodiesOpenNoTag(t *testing.T) {
+	catalog := &status.Catalog{Components: []status.Component{{ID: "a", Label: "<i>", Description: "<i>", Group: "<i>"}}}
+	found := timeline("a", incident.Identified, incident.Minor, "a")
+	found.Updates[0].Message = redactor().RedactMarkdown("Use `<host>`, \\<img src=x> or <*b*> if a<b")
+	answer := render[json.RawMessage](t, "summary.json", situationOf(catalog, status.Facts{}, found))
+	if opensMarkup.Match(answer) || !strings.Contains(string(answer), `"name":"‹i>"`) {
+		t.Errorf("got %s", answer)
+	}
+}
+
 func TestTextIsOnlyTextToAnHTMLParser(t *testing.T) {
 	pieces := []string{"<", "<", ">", "/", "!--", "?", "script", "IMG src=x", " ", "\n", "&lt;", "`", "\\", "1"}
 	random := rand.New(rand.NewPCG(1, 2))

@@ -96,8 +96,16 @@ func TestUpdatesAreSortedRedactedAndCounted(t *testing.T) {
 		!slices.Equal(updates[1].Shifts, []incident.Shift{{Component: "telex0000001", From: "operational", To: "major_outage"}}) {
 		t.Errorf("got %+v", updates)
 	}
-	if body := updates[0].Message.String(); strings.Contains(body, "10.4.5.6") || !strings.Contains(body, "ran out of paper") || got.Redacted != 1 {
+	if body := updates[0].Message.String(); strings.Contains(body, "10.4.5.6") || !strings.Contains(body, "ran out of paper") || got.Redacted != 2 || got.Masked != 1 {
 		t.Errorf("redaction changed %d texts, and left %q", got.Redacted, body)
+	}
+}
+
+func TestABodyInHTMLReadsBackAsText(t *testing.T) {
+	situation := situationOf(shopCatalog(), status.Facts{}, savedPage(t).convert(t).Incidents...)
+	const want = "- All were sent.\n- See the log (https://acme.example/log)."
+	if got := render[document](t, "incidents.json", situation).Incidents[0].Updates[1].Body; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
@@ -126,7 +134,7 @@ func TestGroupsThatThePortalCannotHold(t *testing.T) {
 	_, err := got.Config.Encode()
 	must(t, err)
 	want := []status.Component{{ID: "a", Label: "a", Group: "EU"}, {ID: "b", Label: "b", Group: "EU"}, {ID: "c", Label: "c"}}
-	if !slices.Equal(got.Config.Components, want) || len(got.Notes) != 3 {
+	if !slices.Equal(got.Config.Components, want) || len(got.Notes) != 4 {
 		t.Errorf("got %+v, with the notes %q", got.Config.Components, got.Notes)
 	}
 }
