@@ -4,6 +4,9 @@ import (
 	"database/sql"
 
 	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+	"github.com/riverqueue/river/riverdriver"
+	"gorm.io/gorm"
 )
 
 // A dialect is all that differs between the two databases, once they are open.
@@ -17,4 +20,11 @@ type dialect struct {
 	readIsolation sql.IsolationLevel
 	// retryBegin, if set, says whether a transaction that could not begin may on the next attempt.
 	retryBegin func(err error, attempt int) bool
+	// migrationLock, if set, makes the lock that is held across migrations.
+	migrationLock func() (lock.Locker, error)
+	// jobPool returns the connections that River is to use, and jobDriver its driver for them.
+	jobPool   func(writer *gorm.DB) (*sql.DB, error)
+	jobDriver func(*sql.DB) riverdriver.Driver[*sql.Tx]
+	// isShared reports that several portals may use the database at once.
+	isShared bool
 }

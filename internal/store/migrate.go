@@ -7,7 +7,6 @@ import (
 	"io/fs"
 
 	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 
 	"github.com/statusportal/portal/migrations"
 )
@@ -56,13 +55,12 @@ func (s *Store) migrationProvider() (*goose.Provider, error) {
 		return nil, err
 	}
 	options := []goose.ProviderOption{goose.WithDisableGlobalRegistry(true)}
-	if s.dialect.goose == goose.DialectPostgres {
-		const retrySeconds, attempts = 1, 300
-		locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(retrySeconds, attempts))
+	if s.dialect.migrationLock != nil {
+		locker, err := s.dialect.migrationLock()
 		if err != nil {
 			return nil, err
 		}
-		options = append(options, goose.WithSessionLocker(locker))
+		options = append(options, goose.WithLocker(locker))
 	}
 	return goose.NewProvider(s.dialect.goose, pool, files, options...)
 }

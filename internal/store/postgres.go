@@ -3,12 +3,16 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"gorm.io/driver/postgres"
 	"gorm.io/gorm"
 )
@@ -17,6 +21,7 @@ const (
 	// Writers take turns, so they get a pool of their own in which to wait.
 	postgresWriters = 2
 	postgresReaders = 6
+	postgresJobs    = 2
 
 	postgresConnectTimeout = 5 * time.Second
 
@@ -44,12 +49,37 @@ func OpenPostgres(url string) (*Store, error) {
 		lockWriters:   lockPostgresWriters,
 		readIsolation: sql.LevelRepeatableRead,
 		retryBegin:    onDeadConnection,
+		migrationLock: newTableLock,
+		jobPool: func(*gorm.DB) (*sql.DB, error) {
+			pool := stdlib.OpenDB(*config)
+			pool.SetMaxOpenConns(postgresJobs)
+			return pool, nil
+		},
+		jobDriver: func(pool *sql.DB) riverdriver.Driver[*sql.Tx] { return riverdatabasesql.New(pool) },
+		isShared:  true,
 	}, connect, connect, postgresWriters, postgresReaders)
+}
+
+// newTableLock returns a lease in a table, which unlike a session's lock holds
+// behind a transaction pooler. That of a portal that was killed runs out.
+func newTableLock() (lock.Locker, error) {
+	return lock.NewPostgresTableLocker(
+		lock.WithTableLeaseDuration(15*time.Second),
+		lock.WithTableHeartbeatInterval(3*time.Second),
+		lock.WithTableLockTimeout(200*time.Millisecond, 1500),
+		lock.WithTableLogger(slog.New(slog.DiscardHandler)),
+		// A database that has gone is not worth five minutes of waiting.
+		lock.WithTableRetryPolicy(func(err error) bool { return !couldNotConnect(err) }),
+	)
+}
+
+func couldNotConnect(err error) bool {
+	_, is := errors.AsType[*pgconn.ConnectError](err)
+	return is
 }
 
 // onDeadConnection gets past the connections that a restart of the server has
 // left in a pool. Each fails once, and is then dropped.
 func onDeadConnection(err error, attempt int) bool {
-	_, couldNotConnect := errors.AsType[*pgconn.ConnectError](err)
-	return !couldNotConnect && attempt < postgresReaders
+	return !couldNotConnect(err) && attempt < postgresReaders
 }

@@ -1,12 +1,15 @@
 package store
 
 import (
+	"database/sql"
 	"fmt"
 	"net/url"
 	"path/filepath"
 
 	"github.com/libtnb/sqlite"
 	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"gorm.io/gorm"
 )
 
@@ -19,7 +22,12 @@ func OpenSQLite(path string) (*Store, error) {
 		return sqlite.Open(sqliteDSN(path, "immediate", "journal_mode(WAL)", "synchronous(FULL)"))
 	}
 	reading := func() gorm.Dialector { return sqlite.Open(sqliteDSN(path, "deferred", "query_only(1)")) }
-	s, err := open(dialect{folder: "sqlite", goose: goose.DialectSQLite3}, writing, reading, 1, sqliteReaders)
+	s, err := open(dialect{
+		folder:    "sqlite",
+		goose:     goose.DialectSQLite3,
+		jobPool:   (*gorm.DB).DB,
+		jobDriver: func(pool *sql.DB) riverdriver.Driver[*sql.Tx] { return riversqlite.New(pool) },
+	}, writing, reading, 1, sqliteReaders)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}

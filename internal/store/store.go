@@ -25,14 +25,21 @@ const transactionTimeout = 8 * time.Second
 type Store struct {
 	// checker has a connection to itself, so that a busy portal is not taken for a database that is away.
 	writer, reader, checker *gorm.DB
-	dialect                 dialect
-	presence                presence
+	// jobs is River's pool, which on SQLite is the writer's.
+	jobs     *sql.DB
+	dialect  dialect
+	presence presence
 }
 
 // A Tx is one transaction. Its methods are the store's queries.
 type Tx struct {
 	db *gorm.DB
+	// committed is what to call once the transaction has committed.
+	committed []func()
 }
+
+// AfterCommit has then called if the transaction commits. It must not block.
+func (tx *Tx) AfterCommit(then func()) { tx.committed = append(tx.committed, then) }
 
 // Update runs change in a transaction that is durable once Update returns nil.
 // An error from change rolls it back. One that has no [fault.Code] and is no
@@ -62,7 +69,7 @@ func (s *Store) readOptions() *sql.TxOptions {
 
 // Close releases the connections.
 func (s *Store) Close() error {
-	return errors.Join(closePool(s.checker), closePool(s.reader), closePool(s.writer))
+	return errors.Join(closePool(s.checker), closePool(s.reader), closePool(s.writer), s.jobs.Close())
 }
 
 // Unavailable returns the error for a request that needs the database while it is away.
@@ -79,21 +86,29 @@ func (s *Store) transact(ctx context.Context, db *gorm.DB, options *sql.TxOption
 	ctx, cancel := context.WithTimeout(ctx, transactionTimeout)
 	defer cancel()
 
-	var err error
+	var (
+		tx  Tx
+		err error
+	)
 	for attempt := 0; ; attempt++ {
-		began := false
-		err = db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-			began = true
-			return run(&Tx{db: tx})
+		err = db.WithContext(ctx).Transaction(func(begun *gorm.DB) error {
+			tx.db = begun
+			return run(&tx)
 		}, options)
-		if began || ctx.Err() != nil || s.dialect.retryBegin == nil || !s.dialect.retryBegin(err, attempt) {
+		if tx.db != nil || ctx.Err() != nil || s.dialect.retryBegin == nil || !s.dialect.retryBegin(err, attempt) {
 			break
 		}
 	}
 	if fault.CodeOf(err) == fault.Internal && !isDefect(err) {
 		return Unavailable(err)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	for _, then := range tx.committed {
+		then()
+	}
+	return nil
 }
 
 // isDefect reports that the database works, and refused what the portal should not have asked.
@@ -102,7 +117,7 @@ func isDefect(err error) bool {
 		errors.Is(err, gorm.ErrCheckConstraintViolated)
 }
 
-// open connects the three pools. If one fails, it closes those before it.
+// open connects the pools. If one fails, it closes those before it.
 func open(kind dialect, writing, reading func() gorm.Dialector, writers, readers int) (_ *Store, err error) {
 	s := &Store{dialect: kind}
 	if s.writer, err = openPool(writing(), writers); err != nil {
@@ -113,6 +128,9 @@ func open(kind dialect, writing, reading func() gorm.Dialector, writers, readers
 	}
 	if s.checker, err = openPool(reading(), 1); err != nil {
 		return nil, errors.Join(err, closePool(s.reader), closePool(s.writer))
+	}
+	if s.jobs, err = kind.jobPool(s.writer); err != nil {
+		return nil, errors.Join(err, closePool(s.checker), closePool(s.reader), closePool(s.writer))
 	}
 	s.presence.set(true)
 	return s, nil

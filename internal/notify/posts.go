@@ -1,0 +1,93 @@
+package notify
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/statusportal/portal/domain/incident"
+	"github.com/statusportal/portal/domain/markdown"
+	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/service"
+	"github.com/statusportal/portal/views"
+)
+
+// wording is the event and the label of an update.
+type wording struct{ event, label string }
+
+var wordings = map[incident.Status]wording{
+	incident.Investigating: {"incident.updated", "Investigating"},
+	incident.Identified:    {"incident.updated", "Identified"},
+	incident.Monitoring:    {"incident.updated", "Monitoring"},
+	incident.Resolved:      {"incident.resolved", "Resolved"},
+	incident.Postmortem:    {"incident.postmortem", "Postmortem"},
+	incident.Scheduled:     {"maintenance.scheduled", "Maintenance scheduled"},
+	incident.InProgress:    {"maintenance.started", "Maintenance started"},
+	incident.Verifying:     {"maintenance.updated", "Maintenance being verified"},
+	incident.Completed:     {"maintenance.completed", "Maintenance completed"},
+	incident.Cancelled:     {"maintenance.cancelled", "Maintenance cancelled"},
+}
+
+func wordingOf(post incident.Post) wording {
+	words := wordings[post.Update.Status]
+	earlier := func(u incident.Update) bool { return u.ID != post.Update.ID }
+	repeats := func(u incident.Update) bool { return earlier(u) && u.Status == post.Update.Status }
+	switch timeline := post.Incident; {
+	case timeline.Kind == incident.Unplanned && !slices.ContainsFunc(timeline.Updates, earlier):
+		words.event = "incident.created"
+	case timeline.Kind == incident.Maintenance && slices.ContainsFunc(timeline.Updates, repeats):
+		words = wording{"maintenance.updated", "Maintenance updated"}
+	}
+	return words
+}
+
+// timelineData is what a webhook learns of an incident or of maintenance.
+type timelineData struct {
+	ID             string          `json:"id"`
+	URL            string          `json:"url"`
+	Title          string          `json:"title"`
+	Status         incident.Status `json:"status"`
+	Impact         incident.Impact `json:"impact"`
+	Components     []string        `json:"components"`
+	StartedAt      time.Time       `json:"startedAt,omitzero"`
+	ResolvedAt     time.Time       `json:"resolvedAt,omitzero"`
+	ScheduledFor   time.Time       `json:"scheduledFor,omitzero"`
+	ScheduledUntil time.Time       `json:"scheduledUntil,omitzero"`
+	Update         incident.Update `json:"update,omitzero"`
+}
+
+// timelineNotice returns a notice about an update, or with a zero one about the timeline as it stands.
+func timelineNotice(site *views.Site, catalog *status.Catalog, words wording, post incident.Post, now time.Time) *notice {
+	timeline := post.Incident
+	n := newNotice(words.event, everyone, now, headline(timeline.Title, "Service notice"))
+	n.Status, n.Route, n.Components = words.label, "/incidents/"+url.PathEscape(timeline.ID), timeline.Components
+	if message := post.Update.Message; !message.IsZero() {
+		n.HTML, n.Text = markdown.HTML(message), markdown.Plain(message)
+	}
+
+	n.tell("Affects", labelsOf(catalog, timeline.Components)...)
+	n.date("Planned start", timeline.ScheduledFor)
+	n.date("Planned end", timeline.ScheduledUntil)
+	n.date("Posted", post.Update.At)
+
+	n.Data = timelineData{
+		ID: timeline.ID, URL: site.URL(n.Route), Title: timeline.Title.String(), Status: timeline.Status, Impact: timeline.Impact,
+		Components: append([]string{}, timeline.Components...), StartedAt: timeline.StartedAt, ResolvedAt: timeline.ResolvedAt,
+		ScheduledFor: timeline.ScheduledFor, ScheduledUntil: timeline.ScheduledUntil, Update: post.Update,
+	}
+	return n
+}
+
+func postNotice(site *views.Site, news service.News, post incident.Post) *notice {
+	return timelineNotice(site, news.Catalog, wordingOf(post), post, news.At)
+}
+
+func labelsOf(catalog *status.Catalog, componentIDs []string) []string {
+	labels := make([]string, len(componentIDs))
+	for i, id := range componentIDs {
+		component, _ := catalog.Component(id)
+		labels[i] = cmp.Or(component.Label, id)
+	}
+	return labels
+}

@@ -1,0 +1,133 @@
+package notify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"github.com/statusportal/portal/domain/incident"
+	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/store"
+)
+
+const (
+	startWarning = time.Hour
+	endWarning   = 10 * time.Minute
+)
+
+// An occasion is what a reminder warns of.
+type occasion string
+
+const (
+	windowStart occasion = "window_start"
+	windowEnd   occasion = "window_end"
+	pauseEnd    occasion = "pause_end"
+)
+
+// A reminder is the job that warns of a start or an end. Whatever moves that
+// makes another reminder, and this one finds that it no longer holds.
+type reminder struct {
+	Of occasion `json:"of"`
+	// Subject is a window's id, or a scope.
+	Subject string `json:"subject"`
+	// At is the start or the end, in Unix seconds.
+	At int64 `json:"at"`
+}
+
+func (reminder) Kind() string { return "notice_remind" }
+
+func (r reminder) dueAt() time.Time {
+	if r.Of == windowStart {
+		return time.Unix(r.At, 0).Add(-startWarning)
+	}
+	return time.Unix(r.At, 0).Add(-endWarning)
+}
+
+// remindersOf returns those that hold for the facts, due or not.
+func remindersOf(facts status.Facts) []reminder {
+	var all []reminder
+	for _, window := range facts.Windows {
+		if !window.StartRecorded {
+			all = append(all, reminder{windowStart, window.ID, window.StartsAt.Unix()})
+		}
+		if end := window.Term.End(); window.Blocking && end.Sub(window.StartsAt) > endWarning {
+			all = append(all, reminder{windowEnd, window.ID, end.Unix()})
+		}
+	}
+	for _, pause := range facts.Pauses {
+		if end := pause.Term.End(); !end.IsZero() {
+			all = append(all, reminder{pauseEnd, pause.Scope, end.Unix()})
+		}
+	}
+	return all
+}
+
+// planReminders schedules those that are new. One that is due already is left
+// out, since the notice of the change itself is as fresh.
+func (n *Notifier) planReminders(tx *store.Tx, p *plan, before, after status.Facts, now time.Time) error {
+	planned := remindersOf(before)
+	for _, r := range remindersOf(after) {
+		isHeard := r.Of == windowStart || len(p.channels) > 0
+		if isHeard && r.dueAt().After(now) && !slices.Contains(planned, r) {
+			if err := n.jobs.Queue(tx, r, river.InsertOpts{ScheduledAt: r.dueAt()}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (n *Notifier) remind(ctx context.Context, r reminder) error {
+	return n.store.Update(ctx, func(tx *store.Tx) error {
+		p, now := n.plan.Load(), n.now()
+		facts, err := tx.Facts()
+		if err != nil || now.Unix() >= r.At || !slices.Contains(remindersOf(facts), r) {
+			return err
+		}
+		notice := r.notice(p, facts, now)
+		// A job that runs twice makes the same id, which is stored once.
+		notice.ID = "msg_" + n.keys.hash("reminder", fmt.Sprint(r))
+		return n.broadcast(tx, p, notice)
+	})
+}
+
+// notice words a reminder that holds for the facts.
+func (r reminder) notice(p *plan, facts status.Facts, now time.Time) *notice {
+	if r.Of == pauseEnd {
+		label := r.Subject
+		if scope, ok := p.Catalog.Scope(r.Subject); ok {
+			label = scope.Label
+		}
+		return r.lockNotice("The pause of "+label+" ends soon", "scope", now)
+	}
+	window := facts.Windows[slices.IndexFunc(facts.Windows, func(w status.Window) bool { return w.ID == r.Subject })]
+	if r.Of == windowEnd {
+		return r.lockNotice("Maintenance ends soon: "+headline(window.Reason, window.ID), "window", now)
+	}
+
+	timeline := &incident.Incident{
+		ID: window.ID, Kind: incident.Maintenance, Title: window.Reason, Status: incident.Scheduled, Impact: incident.MaintenanceImpact,
+		ScheduledFor: window.StartsAt, ScheduledUntil: window.Term.End(),
+	}
+	shown := status.WindowView{AffectedScopes: window.AffectedScopes}
+	for _, component := range p.Catalog.Components {
+		if !shown.AffectsAll() && shown.Affects(component) {
+			timeline.Components = append(timeline.Components, component.ID)
+		}
+	}
+	n := timelineNotice(p.Site, p.Catalog, wording{"maintenance.reminder", "Maintenance starts soon"}, incident.Post{Incident: timeline}, now)
+	n.say("This maintenance starts within the hour.")
+	return n
+}
+
+func (r reminder) lockNotice(title, subjectKey string, now time.Time) *notice {
+	end := time.Unix(r.At, 0).UTC()
+	n := newNotice("lock.ending", operators, now, title)
+	n.say("Writes are let through again when it ends. Extend it if the work is not done.")
+	n.date("Ends", end)
+	n.Route, n.Data = "/console", map[string]any{"headline": title, subjectKey: r.Subject, "endsAt": end}
+	return n
+}

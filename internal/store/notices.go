@@ -1,0 +1,33 @@
+package store
+
+import (
+	"time"
+
+	"gorm.io/gorm/clause"
+)
+
+// A Notice is one thing to tell, stored once for all its deliveries.
+type Notice struct {
+	ID, Event, Title string
+	// Content is JSON that the store does not read.
+	Content   string
+	CreatedAt time.Time
+}
+
+// AddNotice stores a notice unless one has its id, and reports whether it did.
+func (tx *Tx) AddNotice(notice Notice) (bool, error) {
+	result := tx.db.Clauses(clause.OnConflict{DoNothing: true}).Create(&notice)
+	return result.RowsAffected > 0, result.Error
+}
+
+// Notice returns the one with this id.
+func (tx *Tx) Notice(id string) (notice Notice, err error) {
+	err = tx.db.Where("id = ?", id).Take(&notice).Error
+	return notice, err
+}
+
+// PruneNotices removes those from before a time that have no delivery.
+func (tx *Tx) PruneNotices(before time.Time) error {
+	return tx.db.Where("created_at < ? AND NOT EXISTS (SELECT 1 FROM deliveries WHERE notice_id = notices.id)", before.UTC()).
+		Delete(&Notice{}).Error
+}
