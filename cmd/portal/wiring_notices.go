@@ -26,6 +26,7 @@ func (p *portal) wireNotices() error {
 		Vault:    p.vault,
 		Setup:    p.noticeSetup(p.config),
 		Redactor: p.redactor,
+		Observer: p.fleet.Hook(),
 		Logger:   p.logger,
 	})
 	return err

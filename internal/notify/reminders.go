@@ -15,7 +15,7 @@ import (
 
 const (
 	startWarning = time.Hour
-	endWarning   = 10 * time.Minute
+	endWarning   = status.EndingSoon
 )
 
 // An occasion is what a reminder warns of.
