@@ -122,7 +122,7 @@ func TestVerdictsWithABadPolicyAreIgnored(t *testing.T) {
 		pass(10 * time.Second)
 		r.wantRefused("under a mode that is not known", false)
 		r.wantLogged(1, "mode must be")
-		if r.Policy() != strict(escalation.ModeEnforce) {
+		if r.Policy() != strict() {
 			t.Errorf("the policy is %+v", r.Policy())
 		}
 	})
@@ -158,7 +158,7 @@ func TestAMemberWorksWithoutAPortal(t *testing.T) {
 	inBubble(t, func(r *rig) {
 		var err error
 		r.Member, err = sigfleet.New(sigfleet.Config{
-			Policy: strict(escalation.ModeEnforce), Registerer: prometheus.NewRegistry(), Logger: slog.New(slog.DiscardHandler),
+			Policy: strict(), Registerer: prometheus.NewRegistry(), Logger: slog.New(slog.DiscardHandler),
 		})
 		if err != nil {
 			r.tb.Fatal(err)

@@ -114,22 +114,22 @@ type rig struct {
 }
 
 // strict goes soft after two forgeries, and blocks after two more.
-func strict(mode escalation.Mode) escalation.Config {
+func strict() escalation.Config {
 	policy := escalation.DefaultConfig()
-	policy.Mode, policy.MinSamples = mode, 2
+	policy.Mode, policy.MinSamples = escalation.ModeEnforce, 2
 	return policy
 }
 
 func newRig(tb testing.TB) *rig {
 	tb.Helper()
 	r := &rig{tb: tb, portal: new(fakePortal), registry: prometheus.NewRegistry()}
-	r.portal.verdicts = sigreport.Verdicts{Source: "default", Policy: strict(escalation.ModeEnforce)}
+	r.portal.verdicts = sigreport.Verdicts{Source: "default", Policy: strict()}
 	api, err := client.New("http://portal.invalid", "token", client.WithAPIHTTPClient(&http.Client{Transport: r.portal}))
 	if err != nil {
 		tb.Fatal(err)
 	}
 	r.Member, err = sigfleet.New(sigfleet.Config{
-		Portal: api, Policy: strict(escalation.ModeEnforce), Registerer: r.registry,
+		Portal: api, Policy: strict(), Registerer: r.registry,
 		Logger: slog.New(slog.NewTextHandler(&r.log, nil)), Redaction: redact.Known{Secrets: []string{secret}},
 	})
 	if err != nil {

@@ -60,7 +60,7 @@ func principalArgument(cmd *cobra.Command, args []string) (string, error) {
 
 func describeRelease(principal string, sources []string) string {
 	if len(sources) == 0 {
-		return principal + " was not throttled at the portal."
+		return principal + " was not throttled at the portal. An instance that throttled it alone will let it go."
 	}
 	return oneLine(fmt.Sprintf("%s is back to normal in %s.", principal, strings.Join(sources, ", ")))
 }

@@ -91,7 +91,9 @@ func TestAForgerCannotLockOutTheOwnerOfAKey(t *testing.T) {
 
 func TestBadRequests(t *testing.T) {
 	routes, owner := newRoutes(t, trustedKeys{}), newCaller(t, signature.TypeEd25519, "192.0.2.1:1000")
-	set := func(name, value string) func(*http.Request) { return func(r *http.Request) { r.Header.Set(name, value) } }
+	set := func(name, value string) func(*http.Request) {
+		return func(r *http.Request) { r.Header.Set(name, value) }
+	}
 
 	owner.post(t, routes, "/orders", "", http.StatusUnauthorized, func(r *http.Request) { r.URL.Path = "/aliases" })
 	owner.post(t, routes, "/orders", "", http.StatusUnauthorized, set(envelope.SignerHeader, "bm8ga2V5"))
