@@ -11,4 +11,9 @@ func (s *server) escalationAPIRoutes() []route {
 	}
 }
 
-func (s *server) escalationRoutes() []route { return nil }
+func (s *server) escalationRoutes() []route {
+	return []route{
+		get("/console/escalation", s.escalationPage()),
+		post("/console/escalation/release", s.signedIn(access.Admin, s.releaseInConsole)),
+	}
+}

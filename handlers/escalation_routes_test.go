@@ -11,4 +11,9 @@ func escalationAPIRules() map[string]rule {
 	}
 }
 
-func escalationRules() map[string]rule { return nil }
+func escalationRules() map[string]rule {
+	return map[string]rule{
+		"GET /console/escalation":          {access.Maintainer, 200},
+		"POST /console/escalation/release": {access.Admin, 422},
+	}
+}

@@ -12,7 +12,8 @@ import (
 // newFleet returns a fleet that stores its levels only when a test calls Sync.
 func (p *portal) newFleet(cfg *config.Config, logger *slog.Logger) *fleet.Fleet {
 	p.tb.Helper()
-	made, err := fleet.New(fleet.Options{Store: p.store, Registerer: prometheus.NewRegistry(), Logger: logger}, cfg.Escalation, cfg.Known)
+	options := fleet.Options{Store: p.store, Alerts: p.service, Registerer: prometheus.NewRegistry(), Logger: logger}
+	made, err := fleet.New(options, cfg.Escalation, cfg.Known)
 	must(p.tb, err)
 	must(p.tb, made.Prepare(p.tb.Context()))
 	p.auth.Attach(made.Hook(), made.Hook())

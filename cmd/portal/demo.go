@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -52,7 +54,7 @@ func runDemo(ctx context.Context, given *config.Settings, env environment) (err 
 	// Nothing of a real installation is taken over, least of all its database.
 	settings := &config.Settings{Listen: given.Listen, DataDir: folder, LogLevel: given.LogLevel}
 	cfg := config.Default()
-	cfg.Page.Title = "Acme Status"
+	cfg.Page.Title, cfg.Escalation = "Acme Status", demoEscalation()
 	inst, err := newInstallation(settings, cfg, env)
 	if err != nil {
 		return err
@@ -65,9 +67,30 @@ func runDemo(ctx context.Context, given *config.Settings, env environment) (err 
 	if err := playSampleHistory(ctx, inst); err != nil {
 		return err
 	}
-	if err := addDemoSignIn(ctx, inst, env.stdout, settings.PublicURL(listener.Addr()).String()); err != nil {
+	baseURL := settings.PublicURL(listener.Addr()).String()
+	if err := addDemoSignIn(ctx, inst, env.stdout, baseURL); err != nil {
 		return err
 	}
+	return serveWithTraffic(ctx, inst, listener, baseURL)
+}
+
+func serveWithTraffic(ctx context.Context, inst *installation, listener net.Listener, baseURL string) error {
+	_, token, err := inst.auth.CreateToken(ctx, hostCaller(), "demo traffic", access.Service, 0)
+	if err != nil {
+		return err
+	}
+	inst.logger = slog.New(withoutSignatureLog{inst.logger.Handler()})
+
+	var playing sync.WaitGroup
+	defer playing.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	playing.Go(func() {
+		// A visitor may revoke the token, and the demo goes on.
+		if err := (demoTraffic{baseURL: baseURL, token: token}).play(ctx); ctx.Err() == nil {
+			inst.logger.Warn("the sample signature traffic has stopped", "error", err)
+		}
+	})
 	return serve(ctx, inst, listener, nil)
 }
 
@@ -85,6 +108,7 @@ func addDemoSignIn(ctx context.Context, inst *installation, out io.Writer, baseU
 
   Page       %[1]s/
   Console    %[1]s/console
+  Escalation %[1]s/console/escalation
   Email      %[2]s
   Password   %[3]s
   Code       any of these, once each:

@@ -8,7 +8,7 @@ import (
 )
 
 func (p *portal) wireFleet() (err error) {
-	options := fleet.Options{Store: p.store, Registerer: p.metrics.Registerer, Logger: p.logger}
+	options := fleet.Options{Store: p.store, Alerts: p.service, Registerer: p.metrics.Registerer, Logger: p.logger}
 	if p.fleet, err = fleet.New(options, p.config.Escalation, p.known()); err != nil {
 		return err
 	}

@@ -26,6 +26,7 @@ import (
 // Options are what a [Fleet] works with. All are required.
 type Options struct {
 	Store      *store.Store
+	Alerts     Alerts
 	Registerer prometheus.Registerer
 	Logger     *slog.Logger
 }

@@ -10,6 +10,10 @@ import (
 	"github.com/statusportal/portal/internal/store"
 )
 
+// maxStored bounds the levels of a source that a start must load. Only the blocked may
+// take up the second half. Those left out still apply on the replica that judged them.
+const maxStored = 100_000
+
 // A mirror is what the database holds of a source. What is still to be written is
 // the difference between it and the engine, so no queue grows while the database is away.
 type mirror struct {
@@ -83,7 +87,7 @@ func (m *mirror) lacks(current *view, now time.Time, limit int) (lacking []escal
 	}
 	maps.DeleteFunc(m.levels, func(_ string, stored escalation.Standing) bool { return !stored.Until.After(now) })
 	for _, standing := range current.standings {
-		if standing.Until.After(now) && m.isNews(standing) {
+		if standing.Until.After(now) && m.isNews(standing) && m.hasRoom(standing, len(lacking)) {
 			if lacking = append(lacking, standing); len(lacking) == limit {
 				break
 			}
@@ -93,6 +97,16 @@ func (m *mirror) lacks(current *view, now time.Time, limit int) (lacking []escal
 		m.settled = current
 	}
 	return lacking
+}
+
+// hasRoom reports whether a standing may be stored after some others.
+func (m *mirror) hasRoom(standing escalation.Standing, others int) bool {
+	room := maxStored
+	if standing.Level != sigobserve.LevelBlocked {
+		room /= 2
+	}
+	_, replacesOne := m.levels[standing.Principal]
+	return replacesOne || len(m.levels)+others < room
 }
 
 // isNews reports whether a standing should replace the stored one. Of two

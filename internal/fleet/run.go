@@ -47,9 +47,14 @@ func (f *Fleet) every(ctx context.Context, interval time.Duration, work func(*so
 }
 
 func (f *Fleet) keepInSync(ctx context.Context) {
+	components := degrader{alerts: f.options.Alerts}
 	for wasFailing := false; ctx.Err() == nil; {
 		began := time.Now()
 		wrote, err := f.Sync(ctx)
+		if err == nil {
+			// Straight after a sync, when every replica would decide the same.
+			err = components.show(ctx, f.degraded())
+		}
 		if err != nil && !wasFailing && ctx.Err() == nil {
 			f.options.Logger.WarnContext(ctx, "cannot store or share escalation levels; they still apply from memory", "error", err)
 		}

@@ -23,7 +23,7 @@ func (f *Fleet) Prepare(ctx context.Context) error {
 // one batch for each source at most, and reports whether it wrote any.
 func (f *Fleet) Sync(ctx context.Context) (wrote bool, err error) {
 	if !f.isPrepared.Load() {
-		return false, nil
+		return false, store.Unavailable(nil)
 	}
 	if err := f.pull(ctx); err != nil {
 		return false, err
