@@ -65,7 +65,7 @@ func (v *PublicView) leadingReasons() []string {
 	}
 	for _, open := range v.harmfulIncidents() {
 		if v.State == Degraded {
-			add(open.Title, cmp.Or(open.Message, open.Title))
+			add(strings.TrimSuffix(open.Title, "."), cmp.Or(open.Message, open.Title))
 		}
 	}
 	for _, pause := range v.PausedScopes {

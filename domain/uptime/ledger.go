@@ -19,7 +19,7 @@ type Ledger struct {
 	// Records are by component id.
 	Records map[string]*Record `json:"records,omitempty"`
 	// Stretches are what incidents add to the records, in order of their start.
-	Stretches []Stretch `json:"stretches,omitempty"`
+	Stretches []*Stretch `json:"stretches,omitempty"`
 }
 
 // Observe returns the ledger in which, from at on, components are as the view

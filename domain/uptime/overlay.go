@@ -5,34 +5,37 @@ import (
 	"time"
 )
 
-// addHarm lays a component's harms over its history.
-func (c *calendar) addHarm(history *History, observed *[Window]Day, firstSeen time.Time, harms []harm) {
-	for i := 0; i < Window && len(harms) > 0; i++ {
-		end := c.bounds[i+1].UnixMilli()
-		if harms[0].From >= end {
+// addHarm lays a component's stretches over its history.
+func (c *calendar) addHarm(history *History, observed *[Window]Day, firstSeen time.Time, stretches []*Stretch) {
+	var overlays [Window]*overlay
+	first := 0
+	for harm, cause := range flatten(stretches, c.bounds[0].UnixMilli(), c.bounds[Window].UnixMilli()) {
+		for c.bounds[first+1].UnixMilli() <= harm.From {
+			first++
+		}
+		for i := first; i < Window && c.bounds[i].UnixMilli() < harm.Until; i++ {
+			if overlays[i] == nil {
+				overlays[i] = newOverlay(*history.Days[i], &observed[i], firstSeen)
+			}
+			overlays[i].add(c.onDay(i, harm), cause)
+		}
+	}
+
+	for i, day := range overlays {
+		if day == nil {
 			continue
 		}
-		before := history.Days[i]
-		day := newOverlay(*before, &observed[i], firstSeen)
-		for len(harms) > 0 && harms[0].From < end {
-			day.add(c.onDay(i, harms[0].Span), harms[0].cause)
-			if harms[0].Until > end {
-				break
-			}
-			harms = harms[1:]
-		}
-		history.Days[i] = &day.Day
-
 		// Of a day before the first, only the downtime is known. Counting that alone would say the component was never up.
 		if firstSeen.Before(c.bounds[i+1]) {
 			for condition, spent := range day.Spent {
-				history.Spent[condition] = max(0, history.Spent[condition]+spent-before.Spent[condition])
+				history.Spent[condition] = max(0, history.Spent[condition]+spent-history.Days[i].Spent[condition])
 			}
 		}
+		history.Days[i] = &day.Day
 	}
 }
 
-// An overlay is a day to which harms are added, with each moment counted once.
+// An overlay is a day to which the harm of incidents is added, with each moment counted once.
 type overlay struct {
 	Day
 

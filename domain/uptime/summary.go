@@ -27,13 +27,13 @@ func (l Ledger) Summarize(catalog *status.Catalog, now time.Time, zone *time.Loc
 	now = normalize(now)
 	days := newCalendar(now, zone)
 	summary := &Summary{Oldest: days.oldest, Components: make(map[string]*History, len(catalog.Components))}
-	harm := l.harmByComponent(days.bounds[0], now)
+	stretches := l.stretchesByComponent()
 	for _, component := range catalog.Components {
 		record := l.Records[component.ID]
 		if record == nil {
 			record = &Record{FirstSeen: now, Open: Interval{Since: now}}
 		}
-		summary.Components[component.ID] = days.history(record, harm[component.ID])
+		summary.Components[component.ID] = days.history(record, stretches[component.ID])
 	}
 	return summary
 }
@@ -68,7 +68,7 @@ func (c *calendar) onDay(i int, span Span) Span {
 }
 
 // history returns what a record knows of the window, with the harm that incidents did.
-func (c *calendar) history(record *Record, harms []harm) *History {
+func (c *calendar) history(record *Record, stretches []*Stretch) *History {
 	history, observed := &History{}, c.timeNotUp(record)
 	for i, day := range observed {
 		start, end := c.bounds[i], c.bounds[i+1]
@@ -87,7 +87,7 @@ func (c *calendar) history(record *Record, harms []harm) *History {
 	}
 	// Not the sum of the days: one that was rolled up in another zone may hold more than fits between these midnights.
 	history.Spent.complete(c.bounds[0], c.bounds[Window], record.FirstSeen)
-	c.addHarm(history, &observed, record.FirstSeen, harms)
+	c.addHarm(history, &observed, record.FirstSeen, stretches)
 	return history
 }
 

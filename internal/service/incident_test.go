@@ -1,6 +1,9 @@
 package service
 
 import (
+	"encoding/json"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -228,4 +231,115 @@ func TestARefusedIncidentChangesNothing(t *testing.T) {
 			t.Errorf("%q changed something", want)
 		}
 	}
+}
+
+func TestACorrectionLeavesNoTraceAndTellsNobody(t *testing.T) {
+	f, heard := listening(t, storetest.SQLite(t)(), &clock{})
+	request := OpenIncident{Title: "Globex is down", Message: "Globex lost orders.", Components: []string{"api"}, Pause: &IncidentPause{Scope: "trading"}}
+	opened, err := f.WriteIncident(t.Context(), admin("ada"), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.pass(time.Hour)
+	f.tell(CorrectIncident{opened.ID, IncidentCorrection{Title: new("Errors")}})
+	corrected := f.tell(CorrectUpdate{opened.ID, opened.UpdateID, UpdateCorrection{Message: new("Some orders failed.")}})
+
+	var audit []access.AuditEntry
+	err = f.options.Store.View(t.Context(), func(tx *store.Tx) (err error) {
+		audit, err = tx.Audit(store.Page{Size: 100})
+		return err
+	})
+	if err != nil || len(audit) != 4 {
+		t.Fatalf("audit = %+v, %v", audit, err)
+	}
+	if kept, _ := json.Marshal([]any{audit, f.ledger.facts, f.ledger.history, f.ledger.uptime, f.ledger.recent}); strings.Contains(string(kept), "Globex") {
+		t.Errorf("the old text survives in %s", kept)
+	}
+	if corrected.UpdateID != opened.UpdateID || len(postedStatuses(*heard)) != 1 {
+		t.Errorf("the update is now %s, and %v were announced", corrected.UpdateID, postedStatuses(*heard))
+	}
+	f.wantSameAsFreshStart()
+}
+
+func TestAPreviewOfAnIncidentStoresNothing(t *testing.T) {
+	f := start(t, storetest.SQLite(t)(), &clock{})
+	request := slowAPI()
+	request.Message, request.Pause = "Ask **us**, password=hunter2", &IncidentPause{Scope: "trading"}
+	preview, err := f.PreviewIncident(t.Context(), admin("ada"), request)
+	if err != nil || preview.Before.State != status.Operational || preview.After.State != status.Paused ||
+		preview.MessageText.Markdown != preview.Update.Message || strings.Contains(preview.Update.Message.String(), "hunter2") {
+		t.Fatalf("preview = %+v, %v", preview, err)
+	}
+	f.pass(time.Second)
+	f.wantTriggers(status.SystemInit)
+}
+
+func TestAWindowThatWasStoredWithoutATimelineGetsOneSilently(t *testing.T) {
+	db, c := storetest.SQLite(t)(), &clock{}
+	before := start(t, db, c).ledger.facts
+	outcome, err := status.Apply(status.BuiltinCatalog(), before, status.SetMaintenance{}, access.System(), c.now())
+	if err == nil {
+		err = db.Update(t.Context(), func(tx *store.Tx) error { return tx.SaveFacts(before, outcome.Facts) })
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	options := testOptions(db, c)
+	options.Announce = func(_ *store.Tx, news News) error {
+		if len(news.Posts) > 0 {
+			t.Errorf("announced %+v", news.Posts)
+		}
+		return nil
+	}
+	f := startWith(t, options, c)
+	f.wantSteps(outcome.Facts.Windows[0].ID, incident.InProgress)
+	f.wantSameAsFreshStart()
+}
+
+func TestRecentIncidentsOutliveTheDatabaseInABoundedFile(t *testing.T) {
+	t.Parallel()
+	server, db := ownPostgres(t)
+	c := &clock{}
+	options := testOptions(db, c)
+	options.SaveDir = t.TempDir()
+	f := startWith(t, options, c)
+	short, long := f.tell(slowAPI()), f.tell(slowAPI())
+	for range 8 {
+		f.tell(UpdateIncident{long.ID, IncidentUpdate{Message: strings.Repeat("All work. ", incident.MaxMessageLength/10)}})
+	}
+
+	server.Stop()
+	f = startWith(t, options, c)
+	file, err := os.Stat(filepath.Join(options.SaveDir, "incidents.saved"))
+	if err != nil || file.Size() > savedTextBytes+savedTextBytes/10 {
+		t.Errorf("the file is %+v, %v", file, err)
+	}
+	if !f.timeline(short.ID).Updates[0].Equal(short.Updates[0]) || len(f.timeline(long.ID).Updates) != 5 || len(f.Situation().Public.Incidents) != 2 {
+		t.Errorf("restored %+v, and %d updates of the long one", f.timeline(short.ID), len(f.timeline(long.ID).Updates))
+	}
+
+	server.Start()
+	if f.pass(time.Second); len(f.timeline(long.ID).Updates) != 9 {
+		t.Error("the incident stays abridged with the database back")
+	}
+}
+
+func TestAReplicaReadsOnlyWhatChanged(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, open storetest.Opener) {
+		c := &clock{}
+		f, replica := start(t, open(), c), start(t, open(), c)
+		f.tell(slowAPI())
+		replica.pass(0)
+		before := replica.ledger
+		for range 3 {
+			f.do(Pause{Scope: "trading", Reason: "Settling"})
+			f.pass(20 * time.Hour)
+			f.do(Resume{Scope: "trading"})
+			replica.pass(time.Hour)
+			replica.wantSameAsFreshStart()
+		}
+		if after := replica.ledger; after.uptime.Records["cache"] != before.uptime.Records["cache"] || after.recent[0] != before.recent[0] {
+			t.Error("what did not change was read again")
+		}
+	})
 }

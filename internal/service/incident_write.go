@@ -135,7 +135,7 @@ func (txn *transaction) putIncident(change store.IncidentChange) error {
 	next.recent = append(others, after)
 	if after.Kind == incident.Unplanned {
 		stretches := uptime.StretchesOf(after.ID, after.Title.String(), after.Phases())
-		next.uptime = next.uptime.Restate(map[string][]uptime.Stretch{after.ID: stretches}, txn.now)
+		next.uptime = next.uptime.Restate(map[string][]*uptime.Stretch{after.ID: stretches}, txn.now)
 	}
 	return txn.SaveIncidents(change)
 }

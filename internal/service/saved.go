@@ -122,7 +122,9 @@ func (s *Service) saveFacts() ledger {
 
 func (s *Service) save() {
 	current := s.saveFacts()
-	if current.facts.Revision != s.saver.pastRevision && s.saver.succeeded(s.saver.past.Save(savedPast{current.history, current.uptime})) {
+	past := savedPast{current.history, current.uptime}
+	past.Uptime.Stretches = past.Uptime.Stretches[max(len(past.Uptime.Stretches)-savedStretches, 0):]
+	if current.facts.Revision != s.saver.pastRevision && s.saver.succeeded(s.saver.past.Save(past)) {
 		s.saver.pastRevision = current.facts.Revision
 	}
 }

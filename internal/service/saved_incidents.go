@@ -10,6 +10,8 @@ import (
 const (
 	// savedTextBytes is how much of the recent incidents' updates is kept on disk.
 	savedTextBytes = 512 << 10
+	// savedStretches is how many of the newest phases of incidents are kept on disk for the uptime.
+	savedStretches = 500
 	// updateOverhead and componentOverhead are about what JSON takes for an update and for a component in it.
 	updateOverhead, componentOverhead = 200, 80
 )

@@ -37,14 +37,10 @@ func newIncidentRow(i *incident.Incident) incidentRow {
 		ScheduledFor: nullable(i.ScheduledFor), ScheduledUntil: nullable(i.ScheduledUntil),
 		Authored: i.Authored, Phases: i.Phases(), Revision: i.Revision,
 	}
-	for _, stretch := range row.stretches() {
+	for _, stretch := range uptime.StretchesOf(i.ID, "", row.Phases) {
 		row.HarmEndsMs = stretch.Until
 	}
 	return row
-}
-
-func (r incidentRow) stretches() []uptime.Stretch {
-	return uptime.StretchesOf(r.ID, r.Title.String(), r.Phases)
 }
 
 // incident returns it without its updates.

@@ -101,21 +101,24 @@ func (tx *Tx) RecentIncidents(known []*incident.Incident) ([]*incident.Incident,
 }
 
 // StretchesAfter returns, by incident, the stretches of those that did harm after a time.
-func (tx *Tx) StretchesAfter(horizon time.Time) (map[string][]uptime.Stretch, error) {
+func (tx *Tx) StretchesAfter(horizon time.Time) (map[string][]*uptime.Stretch, error) {
 	return findStretches(tx.db.Where("harm_ends_ms > ?", horizon.UnixMilli()))
 }
 
 // StretchesSince returns the stretches of each incident that has changed since a revision, also if it has none.
-func (tx *Tx) StretchesSince(revision int64) (map[string][]uptime.Stretch, error) {
+func (tx *Tx) StretchesSince(revision int64) (map[string][]*uptime.Stretch, error) {
 	return findStretches(tx.db.Where("revision > ?", revision))
 }
 
-func findStretches(query *gorm.DB) (map[string][]uptime.Stretch, error) {
-	var rows []incidentRow
-	err := query.Select("id", "title", "phases").Find(&rows).Error
-	stretches := make(map[string][]uptime.Stretch, len(rows))
+func findStretches(query *gorm.DB) (map[string][]*uptime.Stretch, error) {
+	var rows []struct {
+		ID, Title string
+		Phases    []incident.Phase `gorm:"serializer:json"`
+	}
+	err := query.Table(incidentRow{}.TableName()).Select("id", "title", "phases").Find(&rows).Error
+	stretches := make(map[string][]*uptime.Stretch, len(rows))
 	for _, row := range rows {
-		stretches[row.ID] = row.stretches()
+		stretches[row.ID] = uptime.StretchesOf(row.ID, row.Title, row.Phases)
 	}
 	return stretches, err
 }

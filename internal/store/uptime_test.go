@@ -165,6 +165,22 @@ func BenchmarkUptime(b *testing.B) {
 			loadUptime(b, db)
 		}
 	})
+	b.Run("read another's change", func(b *testing.B) {
+		changed := viewOfMany(500, shownUp)
+		changed.Components["service-1"] = shownDown
+		known := ledger
+		ledger = known.Observe(changed, at, time.UTC)
+		err := db.Update(b.Context(), func(tx *store.Tx) error { return tx.SaveUptime(known, ledger, 2) })
+		for err == nil && b.Loop() {
+			err = db.View(b.Context(), func(tx *store.Tx) error {
+				_, err := tx.UptimeSince(known, 1)
+				return err
+			})
+		}
+		if err != nil {
+			b.Fatal(err)
+		}
+	})
 	b.Run("observe and save one change", func(b *testing.B) {
 		shown, next := shownDown, shownUp
 		for b.Loop() {
