@@ -36,15 +36,19 @@ func TestIncidentsThroughTheAPI(t *testing.T) {
 		{"a new title", by(maintainer, path+"/correct", `{"title":"Slow answers"}`), ok(`"title":"Slow answers"`)},
 		{"a new message", by(maintainer, path+"/updates/"+opened.UpdateID+"/correct", `{"message":"Reworded."}`), ok("Reworded.")},
 		{"reading it", by(maintainer, path+"/timeline", ""), want{status: 200, has: texts(opened.UpdateID, "Reworded."), lacks: texts("Looking")}},
-		{"one in the past", by(maintainer, "/incidents", `{"title":"Old","message":"Over.","startedAt":"2020-01-01T10:00:00Z","resolvedAt":"2020-01-01T12:00:00+01:00"}`),
-			want{status: 201, has: texts(`"resolvedAt":"2020-01-01T11:00:00Z"`)}},
+		{
+			"one in the past", by(maintainer, "/incidents", `{"title":"Old","message":"Over.","startedAt":"2020-01-01T10:00:00Z","resolvedAt":"2020-01-01T12:00:00+01:00"}`),
+			want{status: 201, has: texts(`"resolvedAt":"2020-01-01T11:00:00Z"`)},
+		},
 		{"none is open", request{path: "/status"}, ok(`"incidents":[]`)},
 		{"a page", by(maintainer, "/api/v1/incidents?limit=1", ""), ok(`"next":"` + opened.ID + `"`)},
 		{"the next", by(maintainer, "/api/v1/incidents?limit=1&before="+opened.ID, ""), ok(`"title":"Old"`, `"next":null`)},
 		{"another kind", by(maintainer, "/api/v1/incidents?kind=maintenance", ""), ok(`"incidents":[]`)},
 		{"too long a page", by(maintainer, "/api/v1/incidents?limit=101", ""), invalid("limit")},
-		{"a preview", by(maintainer, "/markdown/preview", `{"message":"**Hi**, password=hunter2"}`),
-			want{status: 200, has: texts("<strong>Hi</strong>", `"removed":true`), lacks: texts("hunter2")}},
+		{
+			"a preview", by(maintainer, "/markdown/preview", `{"message":"**Hi**, password=hunter2"}`),
+			want{status: 200, has: texts("<strong>Hi</strong>", `"removed":true`), lacks: texts("hunter2")},
+		},
 	})
 }
 

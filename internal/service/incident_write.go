@@ -130,9 +130,9 @@ func excerptOf(told *incident.Incident) redact.Text {
 func (txn *transaction) putIncident(change store.IncidentChange) error {
 	after, next := change.After, &txn.ledger
 	after.Revision, next.facts.IncidentRevision = txn.stamp(), txn.stamp()
-	others := slices.DeleteFunc(slices.Clone(next.recent), func(one *incident.Incident) bool { return one.ID == after.ID })
+	next.recent = slices.DeleteFunc(slices.Clone(next.recent), func(one *incident.Incident) bool { return one.ID == after.ID })
 	// Saving puts them in order, and drops those that are no longer recent.
-	next.recent = append(others, after)
+	next.recent = append(next.recent, after)
 	if after.Kind == incident.Unplanned {
 		stretches := uptime.StretchesOf(after.ID, after.Title.String(), after.Phases())
 		next.uptime = next.uptime.Restate(map[string][]*uptime.Stretch{after.ID: stretches}, txn.now)
