@@ -1,18 +1,27 @@
-# Building and testing need only Go. "race" also needs a C compiler, and "lint"
-# needs golangci-lint and Node.js.
+# Building and testing need only Go. "race" also needs a C compiler, "lint"
+# golangci-lint and Node.js, and "dist" tar, zip and sha256sum.
 
 PACKAGES ?= ./...
 TESTFLAGS ?=
 FUZZTIME ?= 30s
 
+BINARY ?= portal
+# Without one, the binary reports the commit that it was built from.
+VERSION ?=
+DIST ?= dist
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
 # gotest is "go test" that also says which tests were skipped, and why.
 GOTEST := go run ./internal/testenv/gotest
 TEMPL_FLAGS := $(shell sed -n 's/^\([a-z-]*\): *\([^ ]*\).*/-\1=\2/p' templ.yaml)
 
-.PHONY: build generate shop test race fuzz validate-public-status lint lint-go lint-templ lint-js
+.PHONY: build dist generate shop test race fuzz validate-public-status lint lint-go lint-templ lint-js
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o portal ./cmd/portal
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X github.com/statusportal/portal/internal/buildinfo.version=$(VERSION)' -o $(BINARY) ./cmd/portal
+
+dist:
+	deploy/dist.sh $(DIST) $(or $(VERSION),$(shell git describe --tags --always --dirty),devel) $(PLATFORMS)
 
 generate:
 	go tool templ generate $(TEMPL_FLAGS)

@@ -22,6 +22,8 @@ func newRootCommand(env environment) *cobra.Command {
 		newReleaseCommand(env),
 		newReplayCommand(env),
 		newImportCommand(env),
+		newHealthCommand(env),
+		newVersionCommand(env),
 	)
 	// run prints the error, once.
 	root.SilenceErrors, root.SilenceUsage = true, true

@@ -1,0 +1,6 @@
+# Both replicas read this file, and reload it when it changes. `portal init` writes one with every key.
+page:
+  title: Status
+
+# Caddy's address in compose.yaml.
+trustedProxies: [172.30.80.254]
