@@ -11,5 +11,6 @@ import (
 )
 
 func (s *server) embed(c echo.Context, caller access.Caller) error {
-	return s.render(c, http.StatusOK, views.EmbedPage(s.console(c, caller), status.State(c.QueryParam("state"))))
+	state := status.State(c.QueryParam("state"))
+	return s.render(c, http.StatusOK, views.EmbedPage(s.console(c, caller), state, s.Config.Catalog.Components))
 }

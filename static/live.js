@@ -128,7 +128,9 @@ function follow(main) {
   }
 
   function pollDelay() {
-    if (failures === 1 || (failures === 0 && pushedRevision > revision)) return 1_000;
+    // A page about one thing has that thing's revision, which need never catch up.
+    const isBehind = pushedRevision > revision && !("partial" in main.dataset);
+    if (failures === 1 || (failures === 0 && isBehind)) return 1_000;
     const isCurrent = connected && failures === 0 && olderAnswers === 0;
     return isCurrent && !("poll" in main.dataset) ? POLL_WITH_SOCKET : POLL_WITHOUT_SOCKET;
   }

@@ -50,3 +50,8 @@ func (s *Site) widgetPolicy() string {
 	origin := s.Base.Scheme + "://" + s.Base.Host
 	return "script-src " + origin + ";\nconnect-src " + origin + " " + strings.Replace(origin, "http", "ws", 1)
 }
+
+// badgeMarkdown is the badge at a route, as a link to the page.
+func (s *Site) badgeMarkdown(route string) string {
+	return "[![Status](" + s.URL(route) + ")](" + s.URL("/") + ")"
+}

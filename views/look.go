@@ -45,6 +45,25 @@ func impactLook(impact status.Impact) look {
 	}
 }
 
+// A Standing is a state in a word or two, for what is drawn outside the pages.
+type Standing struct {
+	Label string
+	// Tone is ok, degraded, outage, paused or maintenance.
+	Tone string
+}
+
+func (l look) standing() Standing { return Standing{Label: l.label, Tone: string(l.tone)} }
+
+// StandingOf returns the overall state.
+func StandingOf(view *status.PublicView) Standing {
+	return ComponentStanding(status.ComponentView{State: view.State, Impact: view.WorstImpact()})
+}
+
+// ComponentStanding returns the state that leads a component's row.
+func ComponentStanding(component status.ComponentView) Standing {
+	return componentLooks(component)[0].standing()
+}
+
 // componentLooks returns a component's state, and its outage if a lock would hide that.
 func componentLooks(component status.ComponentView) []look {
 	if component.State == status.Degraded {

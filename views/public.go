@@ -39,10 +39,13 @@ func (g group) heading(isFirst bool) string {
 }
 
 // troubled returns the components that have a problem of their own, the worst first.
+// What an incident does to them is left to that incident to tell.
 func troubled(catalog *status.Catalog, view *status.PublicView) []status.ComponentView {
 	var found []status.ComponentView
 	for _, component := range catalog.Components {
-		if shown := view.Components[component.ID]; shown.Impact != status.NoImpact {
+		shown := view.Components[component.ID]
+		if own := shown.Trouble(); own.Impact != status.NoImpact {
+			shown.Impact, shown.Problem = own.Impact, own.Problem
 			found = append(found, shown)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 
 // A past is a portal with a history. Its clock stands at noon on 15 April 2027.
 type past struct {
+	news    *views.News
 	catalog *status.Catalog
 	view    *status.PublicView
 	ledger  uptime.Ledger
@@ -72,7 +73,7 @@ func (p *past) summary() *uptime.Summary { return p.ledger.Summarize(p.catalog, 
 func (p *past) render(tb testing.TB, history *uptime.Summary) []byte {
 	tb.Helper()
 	var page bytes.Buffer
-	if err := views.PublicPage(uptimeSite(), p.catalog, p.view, history).Render(tb.Context(), &page); err != nil {
+	if err := views.PublicPage(uptimeSite(), p.catalog, p.view, history, p.news).Render(tb.Context(), &page); err != nil {
 		tb.Fatal(err)
 	}
 	return page.Bytes()

@@ -2,4 +2,4 @@ package main
 
 import "github.com/statusportal/portal/internal/archive"
 
-func (p *portal) newArchive() *archive.Archive { return nil }
+func (p *portal) newArchive() *archive.Archive { return archive.New(p.service) }

@@ -26,10 +26,12 @@ func HTML(source redact.Markdown) string { return standIns.restore.Replace(rende
 func MarkedHTML(source redact.Markdown) string { return standIns.mark.Replace(render(parse(source))) }
 
 // Excerpt is [HTML] for about the first maxRunes characters of the text, with
-// its formatting whole. It reports whether anything was left out.
+// its formatting whole. It reports whether anything was left out, and parses
+// little more than it shows.
 func Excerpt(source redact.Markdown, maxRunes int) (fragment string, cut bool) {
-	document, text := parse(source)
-	cut = shorten(document, text, maxRunes)
+	start, isPart := beginning(source.String(), maxRunes)
+	document, text := parseText(start)
+	cut = shorten(document, text, maxRunes) || isPart
 	return standIns.restore.Replace(render(document, text)), cut
 }
 

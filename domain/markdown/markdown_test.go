@@ -65,6 +65,7 @@ func TestAnExcerptKeepsItsFormattingWhole(t *testing.T) {
 		{"We **have found the cause of it all** today.\n\nMore.", "<p>We <strong>have found the cause of it…</strong></p>", true},
 		{"`" + strings.Repeat("字", 99) + "`", "<p><code>" + strings.Repeat("字", 29) + "</code></p>", true},
 		{"```\n" + strings.Repeat("line\n", 99) + "```", "<pre><code>line\nline\n</code></pre>", true},
+		{"[a][r]\n\n" + strings.Repeat("word ", 9999) + "\n\n[r]: https://a.example", `<p><a href="https://a.example"` + rel + ">a</a></p>\n<p>word…</p>", true},
 		{strings.Repeat("---\n", 99), "<hr>\n<hr>\n<hr>", true},
 	} {
 		if got, cut := markdown.Excerpt(source(row.raw), 30); got != row.want || cut != row.cut {

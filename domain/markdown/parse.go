@@ -20,8 +20,10 @@ const (
 )
 
 // parse returns the tree to show, and the bytes that its nodes point into.
-func parse(markdown redact.Markdown) (ast.Node, []byte) {
-	source := []byte(standIns.hide.Replace(markdown.String()))
+func parse(markdown redact.Markdown) (ast.Node, []byte) { return parseText(markdown.String()) }
+
+func parseText(redacted string) (ast.Node, []byte) {
+	source := []byte(standIns.hide.Replace(redacted))
 	document := treeParser().Parse(text.NewReader(source))
 	demoteHeadings(document)
 	vetLinks(document, source)

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
@@ -10,6 +11,21 @@ import (
 
 // blockCost is what a block or a line counts for beside its text, so that many short ones are cut too.
 const blockCost = 20
+
+// beginning returns ample source for maxRunes of text, and the link definitions of the rest.
+func beginning(source string, maxRunes int) (start string, isPart bool) {
+	size := 2*utf8.UTFMax*maxRunes + 2*maxBareLink
+	if len(source) <= size {
+		return source, false
+	}
+	var definitions strings.Builder
+	for line := range strings.Lines(source[size:]) {
+		if strings.HasPrefix(line, "[") && strings.Contains(line, "]:") && definitions.Len()+len(line) <= size {
+			definitions.WriteString("\n\n" + line)
+		}
+	}
+	return strings.ToValidUTF8(source[:size], "") + definitions.String(), true
+}
 
 // A cutter spends a budget of characters on a tree, and removes all that it cannot pay for.
 type cutter struct {

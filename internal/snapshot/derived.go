@@ -34,6 +34,11 @@ func (s *Snapshot) render(format Format) (*Resource, error) {
 	if err != nil {
 		return nil, err
 	}
-	header := http.Header{"Content-Type": {format.ContentType}, "Cache-Control": {cacheThroughErrors}}
+	header := http.Header{
+		"Content-Type":  {format.ContentType},
+		"Cache-Control": {cacheThroughErrors},
+		// A browser that opens XML or SVG by itself treats it as a page.
+		"Content-Security-Policy": {"default-src 'none'"},
+	}
 	return newResource(http.StatusOK, weakETag(body), header, body), nil
 }

@@ -72,6 +72,9 @@ func (r *Resource) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 }
 
+// Size returns how many bytes its bodies take in memory.
+func (r *Resource) Size() int { return cap(r.plain.body) + cap(r.gzipped.body) }
+
 func (r *Resource) isIn(etags string) bool {
 	return etags == "*" || strings.Contains(etags, strings.TrimPrefix(r.etag, "W/"))
 }

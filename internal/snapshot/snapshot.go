@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -31,7 +32,8 @@ type Snapshot struct {
 	Status, Banner, Page *Resource
 
 	derived *derived
-	// site and renderedAt are those of Page.
+	// site, news and renderedAt are those of Page.
+	news       *views.News
 	site       *views.Site
 	renderedAt time.Time
 }
@@ -60,11 +62,17 @@ func build(site *views.Site, situation *status.Situation, past uptime.Ledger, la
 		return nil, err
 	}
 
-	next.derived = new(derived)
-	if last != nil && next.showsSameAs(last) {
-		next.derived = last.derived
+	// Incidents that were read again may say more at the same revision, as those on disk are abridged.
+	isSame := last != nil && next.showsSameAs(last) && slices.Equal(situation.Recent, last.Situation.Recent)
+	switch {
+	case isSame:
+		next.derived, next.news = last.derived, last.news
+	case last != nil:
+		next.derived, next.news = new(derived), views.NewNews(situation, last.news)
+	default:
+		next.derived, next.news = new(derived), views.NewNews(situation, nil)
 	}
-	if last != nil && next.showsSameAs(last) && view.GeneratedAt.Sub(last.renderedAt).Abs() < pageLifetime {
+	if isSame && view.GeneratedAt.Sub(last.renderedAt).Abs() < pageLifetime {
 		next.Page, next.renderedAt = last.Page, last.renderedAt
 		return next, nil
 	}
@@ -74,8 +82,12 @@ func build(site *views.Site, situation *status.Situation, past uptime.Ledger, la
 		// The page is about as long as the last, which may be megabytes.
 		page.Grow(len(last.Page.plain.body) + bytes.MinRead)
 	}
-	next.Page, err = pageResource(&page, site, situation, past)
-	return next, err
+	history := past.Summarize(situation.Catalog, view.GeneratedAt, site.Zone)
+	if err := views.PublicPage(site, situation.Catalog, view, history, next.news).Render(context.Background(), &page); err != nil {
+		return nil, fmt.Errorf("render the page: %w", err)
+	}
+	next.Page = pageResource(site, cacheThroughErrors, page.Bytes())
+	return next, nil
 }
 
 // showsSameAs reports whether the public sees the same, the clock and the countdown aside.
@@ -100,16 +112,15 @@ func jsonHeader(cache string) http.Header {
 	return http.Header{"Content-Type": {"application/json"}, "Cache-Control": {cache}}
 }
 
-func pageResource(page *bytes.Buffer, site *views.Site, situation *status.Situation, past uptime.Ledger) (*Resource, error) {
-	history := past.Summarize(situation.Catalog, situation.Public.GeneratedAt, site.Zone)
-	if err := views.PublicPage(site, situation.Catalog, situation.Public, history).Render(context.Background(), page); err != nil {
-		return nil, fmt.Errorf("render the page: %w", err)
-	}
+// NewPage prepares the HTML of a page whose route can also answer 404 or 503.
+func NewPage(site *views.Site, html []byte) *Resource { return pageResource(site, cacheBriefly, html) }
+
+func pageResource(site *views.Site, cache string, html []byte) *Resource {
 	header := http.Header{
 		"Content-Type":            {"text/html; charset=utf-8"},
-		"Cache-Control":           {cacheThroughErrors},
+		"Cache-Control":           {cache},
 		"Content-Security-Policy": {site.ContentSecurityPolicy()},
 		"Referrer-Policy":         {"same-origin"},
 	}
-	return newResource(http.StatusOK, weakETag(page.Bytes()), header, page.Bytes()), nil
+	return newResource(http.StatusOK, weakETag(html), header, html)
 }
