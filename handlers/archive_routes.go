@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"sync"
+
 	"github.com/labstack/echo/v4"
 
 	"github.com/statusportal/portal/domain/status"
@@ -25,13 +27,16 @@ func (s *server) archiveRoutes() []route {
 
 // componentBadges knows each file ahead, so that a visitor cannot add to what is derived.
 func (s *server) componentBadges() echo.HandlerFunc {
-	formats := make(map[string]snapshot.Format)
-	for _, component := range s.Config.Catalog.Components {
-		formats[component.ID+".svg"] = snapshot.Format{ContentType: badge.ContentType, Render: badge.Component(component.ID)}
-	}
+	formats := sync.OnceValue(func() map[string]snapshot.Format {
+		byFile := make(map[string]snapshot.Format)
+		for _, component := range s.Config.Catalog.Components {
+			byFile[component.ID+".svg"] = snapshot.Format{ContentType: badge.ContentType, Render: badge.Component(component.ID)}
+		}
+		return byFile
+	})
 	return func(c echo.Context) error {
 		file := status.NormalizeID(c.Param("file"))
-		format, ok := formats[file]
+		format, ok := formats()[file]
 		if !ok {
 			return badge.ErrUnknown()
 		}
