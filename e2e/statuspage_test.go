@@ -102,6 +102,7 @@ func TestImportingBesideARunningPortal(t *testing.T) {
 		output(t, second.command("import", "statuspage", first.url("/")))
 		for _, p := range []*portal{first, second} {
 			for route, want := range map[string]string{
+				"/incidents/old000000001":             "Faxes are late",
 				"/api/v2/components.json":             `"id":"asia00000001","name":"Asia: APIs"`,
 				"/api/v2/incidents.json":              `"started_at":"2020-03-01T10:00:00.250+01:00"`,
 				"/api/v2/scheduled-maintenances.json": `"scheduled_until":"2099-01-01T04:00:00.000+01:00"`,
