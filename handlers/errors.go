@@ -28,14 +28,10 @@ func (s *server) handleError(err error, c echo.Context) {
 	if c.Response().Committed {
 		return
 	}
-	refusal := s.explain(c, err)
-	code := httpStatus(refusal.Code)
+	code, refusal := s.prepareRefusal(c, err)
 
 	header := c.Response().Header()
 	header.Set("Cache-Control", "no-store")
-	if refusal.RetryAfter > 0 {
-		header.Set("Retry-After", strconv.Itoa(int(math.Ceil(refusal.RetryAfter.Seconds()))))
-	}
 	if wantsPage(c) {
 		_ = s.render(c, code, views.ErrorPage(s.Site, http.StatusText(code), refusal.Error()))
 		return
@@ -48,6 +44,15 @@ func (s *server) handleError(err error, c echo.Context) {
 		Type: "about:blank", Title: http.StatusText(code), Status: code,
 		Detail: refusal.Error(), ErrorCode: refusal.Code, Field: refusal.Field,
 	})
+}
+
+// prepareRefusal returns the status code and the words for an error, and sets Retry-After if waiting helps.
+func (s *server) prepareRefusal(c echo.Context, err error) (code int, refusal *fault.Error) {
+	refusal = s.explain(c, err)
+	if refusal.RetryAfter > 0 {
+		c.Response().Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(refusal.RetryAfter.Seconds()))))
+	}
+	return httpStatus(refusal.Code), refusal
 }
 
 // explain returns what the caller may be told of an error, and logs the rest.

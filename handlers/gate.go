@@ -62,6 +62,6 @@ func (s *server) holdsAdminToken(request *http.Request) bool {
 	}
 	ctx, cancel := context.WithTimeout(request.Context(), tokenPatience)
 	defer cancel()
-	actor, err := s.Auth.Authenticate(ctx, token)
+	actor, err := s.Auth.AuthenticateFrom(ctx, token, s.clients.address(request).String())
 	return err == nil && actor.Require(access.Admin) == nil
 }

@@ -49,8 +49,8 @@ func (s *server) postedForm(c echo.Context, refusal error) (code int, form views
 	if refusal == nil {
 		return http.StatusOK, form
 	}
-	form.Problem = s.explain(c, refusal)
-	return httpStatus(form.Problem.Code), form
+	code, form.Problem = s.prepareRefusal(c, refusal)
+	return code, form
 }
 
 // paged loads the page of a list that the query asks for.

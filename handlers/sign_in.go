@@ -1,10 +1,8 @@
 package handlers
 
 import (
-	"math"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -37,9 +35,6 @@ func (s *server) signIn(c echo.Context) error {
 	})
 	if err != nil {
 		code, form := s.postedForm(c, err)
-		if wait := form.Problem.RetryAfter; wait > 0 {
-			c.Response().Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(wait.Seconds()))))
-		}
 		return s.render(c, code, views.SignInPage(s.Site, form))
 	}
 	if err := s.startSession(c, secret); err != nil {
