@@ -33,8 +33,10 @@ func postedFields(typed url.Values, now time.Time) *formFields {
 	return form
 }
 
-// reason undoes the CRLF that browsers send for each line break.
-func (f *formFields) reason() string { return strings.ReplaceAll(f.Get("reason"), "\r\n", "\n") }
+// text undoes the CRLF that browsers send for each line break.
+func (f *formFields) text(name string) string { return strings.ReplaceAll(f.Get(name), "\r\n", "\n") }
+
+func (f *formFields) reason() string { return f.text("reason") }
 
 func (f *formFields) optional(name string) *string {
 	if f.Get(name) == "" {

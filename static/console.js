@@ -99,9 +99,7 @@ for (const form of document.forms) {
 }
 document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.dataset.copy) void copy(target);
+  if (target instanceof Element && !target.closest(".more")) document.querySelector(".more")?.removeAttribute("open");
 });
-// On a phone the tabs scroll sideways, and the current one may be out of sight.
-const currentTab = document.querySelector("header .tabs [aria-current]");
-currentTab?.parentElement?.scrollBy({ left: currentTab.getBoundingClientRect().left - innerWidth / 3 });
 tickCountdowns();
 setInterval(tickCountdowns, 250);

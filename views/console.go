@@ -1,6 +1,11 @@
 package views
 
-import "github.com/statusportal/portal/domain/access"
+import (
+	"slices"
+	"strconv"
+
+	"github.com/statusportal/portal/domain/access"
+)
 
 // A Console is what every page behind the sign-in shares.
 type Console struct {
@@ -39,22 +44,42 @@ type tabLink struct {
 	role  access.Role
 }
 
-func tabLinks() []tabLink {
+// urgentTabs are in sight at every width.
+func urgentTabs() []tabLink {
 	return []tabLink{
 		{OverviewTab, "Overview", access.Maintainer},
 		{IncidentsTab, "Incidents", access.Maintainer},
 		{CalendarTab, "Calendar", access.Maintainer},
+	}
+}
+
+func watchTabs() []tabLink {
+	return []tabLink{
 		{DependenciesTab, "Dependencies", access.Maintainer},
 		{AlertsTab, "Alerts", access.Maintainer},
 		{EscalationTab, "Escalation", access.Maintainer},
 		{NoticesTab, "Notices", access.Maintainer},
 		{HistoryTab, "History", access.Maintainer},
+	}
+}
+
+func settingsTabs() []tabLink {
+	return []tabLink{
 		{EmbedTab, "Embed", access.Maintainer},
 		{OperatorsTab, "Operators", access.Admin},
 		{TokensTab, "Tokens", access.Admin},
 		{AuditTab, "Audit", access.Admin},
 		{AccountTab, "Account", access.Service},
 	}
+}
+
+// permitted returns the links that the operator may follow.
+func (c Console) permitted(links []tabLink) []tabLink {
+	return slices.DeleteFunc(links, func(link tabLink) bool { return !c.Operator.Role.Covers(link.role) })
+}
+
+func (t Tab) isUrgent() bool {
+	return slices.ContainsFunc(urgentTabs(), func(link tabLink) bool { return link.tab == t })
 }
 
 func (c Console) isAdmin() bool { return c.Operator.Role.Covers(access.Admin) }
@@ -65,4 +90,11 @@ type Pager struct {
 	IsFirst bool
 	// Older is the id before which the next page starts; zero if there is none.
 	Older int64
+}
+
+func (p Pager) olderID() string {
+	if p.Older <= 0 {
+		return ""
+	}
+	return strconv.FormatInt(p.Older, 10)
 }
