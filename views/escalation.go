@@ -134,4 +134,6 @@ func shortPrincipal(principal string) string {
 	return principal[:digits] + "…"
 }
 
-func principalField() field { return field{name: "principal", label: "Find a principal", subject: "The principal"} }
+func principalField() field {
+	return field{name: "principal", label: "Find a principal", subject: "The principal"}
+}

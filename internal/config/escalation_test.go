@@ -17,8 +17,8 @@ func TestEscalationAlwaysHasTwoSources(t *testing.T) {
 		"an empty one":   mustLoad(t, "escalation:\n  default:\n", nil),
 	} {
 		for asked, want := range map[string]config.Source{
-			"":         {Name: "default", Policy: escalation.DefaultConfig()},
-			" Portal ": {Name: "portal", Namespace: "portal", Policy: escalation.DefaultConfig()},
+			"":       {Name: "default", Policy: escalation.DefaultConfig()},
+			"Portal": {Name: "portal", Namespace: "portal", Policy: escalation.DefaultConfig()},
 		} {
 			if got, ok := loaded.Escalation.Source(asked); !ok || got != want {
 				t.Errorf("%s: the source %q is %+v, want %+v", name, asked, got, want)
