@@ -97,3 +97,20 @@ func TestAlertmanagerDegradesAComponentUntilItResolves(t *testing.T) {
 	sender.post(slow)
 	wantEqual(t, "the state", p.waitForImpact("api", status.NoImpact).State, status.Operational)
 }
+
+func TestAlertIsDismissedInTheConsole(t *testing.T) {
+	t.Parallel()
+	p := startPortal(t, setup{})
+	wantAnswer(t, "a webhook", p.asAdmin(http.MethodPost, "/alerts/alertmanager", fields{"alerts": []fields{
+		{"status": "firing", "labels": fields{"alertname": "ErrorRate", "component": "api", "severity": "critical"}},
+		{"status": "firing", "labels": fields{"alertname": "DiskFull"}},
+	}}), http.StatusOK)
+	console := p.openConsole()
+	console.ClickLink("Alerts")
+	console.Click("#firing summary")
+	console.CheckAccessibility()
+	console.Click("#firing .danger")
+	console.WaitForText("No alert is degrading a component.")
+	wantText(t, "what matches nothing", console.Text("#unmatched"), "DiskFull")
+	wantEqual(t, "the state", p.publicView().State, status.Operational)
+}

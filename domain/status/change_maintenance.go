@@ -63,18 +63,12 @@ func (c SetMaintenance) apply(j *journal) error {
 	}
 
 	switch {
-	case target == nil && len(j.facts.Windows) >= MaxWindows:
-		return fault.New(fault.Invalid, "At most %d windows can be running or announced. Cancel one first.", MaxWindows)
-	case target == nil:
-		j.facts.Windows = append(j.facts.Windows, window)
-		j.recordWindow(window, pick(window.StartRecorded, "started", "scheduled"))
-	case !target.equal(window):
-		verb := "updated"
-		if window.StartRecorded != target.StartRecorded {
-			verb = pick(window.StartRecorded, "started", "stopped and postponed")
-		}
-		*target = window
-		j.recordWindow(window, verb)
+	case target != nil:
+		j.replaceWindow(target, window)
+	case len(j.facts.Windows) >= MaxWindows:
+		return tooManyWindows()
+	default:
+		j.addWindow(window)
 	}
 	return nil
 }
@@ -135,26 +129,6 @@ func (c SetMaintenance) edit(j *journal, window Window) (Window, error) {
 	return window, nil
 }
 
-// ClearMaintenance ends or cancels the window with this ID. With none, it ends
-// those that are running and keeps those that are announced.
-type ClearMaintenance struct {
-	ID   string
-	Note redact.Text
-}
-
-func (c ClearMaintenance) apply(j *journal) error {
-	id := NormalizeID(c.ID)
-	chosen := func(w Window) bool { return w.ID == id || (id == "" && w.StartRecorded) }
-	for {
-		window, ok := take(&j.facts.Windows, chosen)
-		if !ok {
-			return nil
-		}
-		headline := window.kind() + pick(window.StartRecorded, " ended", " cancelled")
-		j.record(Entry{Trigger: MaintenanceCleared, Headline: headline, Note: c.Note})
-	}
-}
-
 func (j *journal) window(id string) *Window {
 	return lookUp(j.facts.Windows, func(w Window) bool { return w.ID == id })
 }
@@ -169,9 +143,30 @@ func (j *journal) lockingWindow() *Window {
 	return j.window(lead.ID)
 }
 
-// newID never repeats, as a revision is never reused and adds one window at most.
+// newID never repeats, as a revision is never reused and adds one such window at most.
 func (c SetMaintenance) newID(j *journal) string {
 	return pick(c.Separate, separatePrefix, sharedPrefix) + strconv.FormatInt(j.facts.Revision+1, 10)
+}
+
+func (j *journal) addWindow(window Window) {
+	j.facts.Windows = append(j.facts.Windows, window)
+	j.recordWindow(window, pick(window.StartRecorded, "started", "scheduled"))
+}
+
+func (j *journal) replaceWindow(target *Window, window Window) {
+	if target.equal(window) {
+		return
+	}
+	verb := "updated"
+	if window.StartRecorded != target.StartRecorded {
+		verb = pick(window.StartRecorded, "started", "stopped and postponed")
+	}
+	*target = window
+	j.recordWindow(window, verb)
+}
+
+func tooManyWindows() error {
+	return fault.New(fault.Invalid, "At most %d windows can be running or announced. Cancel one first.", MaxWindows)
 }
 
 func (j *journal) recordWindow(window Window, verb string) {

@@ -26,15 +26,14 @@ func (s *Service) ReceiveAlerts(ctx context.Context, caller access.Caller, alert
 		return AlertTally{}, fault.Field("alerts", "must be at most 10,000")
 	}
 	var sightings map[string]status.Sighting
-	err := s.changeAlerts(ctx, caller, access.Service, func(txn *transaction) error {
-		addresses, err := txn.OperatorAddresses()
+	_, err := s.submitAs(ctx, caller, access.Service, func(txn *transaction) error {
+		read, err := s.newReader(txn.Tx)
 		if err != nil {
 			return err
 		}
-		redactor := s.options.Redactor(addresses)
 		reports, ids := make([]status.AlertReport, len(alerts)), make([]string, len(alerts))
 		for i, alert := range alerts {
-			reports[i] = alert.report(redactor)
+			reports[i] = alert.report(read.redactor)
 			ids[i] = reports[i].ID
 		}
 		before, err := txn.Sightings(ids)
@@ -44,7 +43,7 @@ func (s *Service) ReceiveAlerts(ctx context.Context, caller access.Caller, alert
 
 		var change status.SetAlerts
 		change, sightings = status.Triage(txn.setup.Catalog, txn.ledger.facts, before, reports, txn.now)
-		change.Describe = describeAlerts(redactor)
+		change.Describe = describeAlerts(read.redactor)
 		if err := txn.apply(change, caller.Actor); err != nil {
 			return err
 		}
@@ -55,7 +54,7 @@ func (s *Service) ReceiveAlerts(ctx context.Context, caller access.Caller, alert
 
 // DismissAlert drops an alert whose resolve was lost. It is back if its sender repeats it.
 func (s *Service) DismissAlert(ctx context.Context, caller access.Caller, id string) error {
-	return s.changeAlerts(ctx, caller, access.Maintainer, func(txn *transaction) error {
+	_, err := s.submitAs(ctx, caller, access.Maintainer, func(txn *transaction) error {
 		firing, err := txn.FiringSightings()
 		if err != nil {
 			return err
@@ -77,6 +76,7 @@ func (s *Service) DismissAlert(ctx context.Context, caller access.Caller, id str
 		}
 		return txn.AppendAudit(caller.Audit(txn.now, "alert.dismiss", alert.Title(), redact.Text{}))
 	})
+	return err
 }
 
 // FiringSightings returns the last word on each alert that has not resolved, newest first.
@@ -86,17 +86,6 @@ func (s *Service) FiringSightings(ctx context.Context) (sightings []status.Sight
 		return err
 	})
 	return sightings, err
-}
-
-func (s *Service) changeAlerts(ctx context.Context, caller access.Caller, least access.Role, work func(*transaction) error) error {
-	if err := caller.Require(least); err != nil {
-		return err
-	}
-	if err := s.checkReachable(); err != nil {
-		return err
-	}
-	_, err := s.commit(context.WithoutCancel(ctx), work)
-	return err
 }
 
 func tallyAlerts(sightings map[string]status.Sighting) (tally AlertTally) {
