@@ -25,7 +25,7 @@ type alertmanager struct {
 func startAlertmanager(t *testing.T, p *portal, console *session) alertmanager {
 	t.Helper()
 	program := testenv.Program(t, "prometheus-alertmanager")
-	offered := regexp.MustCompile(`(?s)<pre id="receiver">(.*?)</pre>`).FindStringSubmatch(console.get("/console/alerts").body)
+	offered := regexp.MustCompile(`(?s)<pre id="receiver"[^>]*>(.*?)</pre>`).FindStringSubmatch(console.get("/console/alerts").body)
 	const hurry = "route:\n  group_wait: 10ms\n  group_interval: 1s\n  repeat_interval: 1s\n"
 	p.writeFile("alertmanager.yml", strings.Replace(html.UnescapeString(offered[1]), "route:\n", hurry, 1))
 	p.writeFile("status-portal.token", output(t, p.command("token", "create", "--name", "alertmanager", "--role", "SERVICE"))+"\n")

@@ -441,14 +441,14 @@ func alertSetup(console Console, alerts Alerts) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<div class=\"card panel stack\"><p>Put a SERVICE token in <code>status-portal.token</code>, beside <code>alertmanager.yml</code>, and merge this into that file. Where it says <code>default</code>, keep your own receiver and routes.</p><pre id=\"receiver\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<div class=\"card panel stack\"><p>Put a SERVICE token in <code>status-portal.token</code>, beside <code>alertmanager.yml</code>, and merge this into that file. Where it says <code>default</code>, keep your own receiver and routes.</p><pre id=\"receiver\" tabindex=\"0\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var20 string
 		templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(console.alertReceiver())
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/alerts.templ`, Line: 83, Col: 46}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/alerts.templ`, Line: 83, Col: 59}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 		if templ_7745c5c3_Err != nil {

@@ -25,7 +25,7 @@ func newSeriesFields() seriesFields {
 	return seriesFields{
 		frequency: field{name: "frequency", label: "How often?", subject: "The frequency"},
 		interval:  field{name: "interval", label: "Interval", subject: "The interval", hint: "2 is every second day, week or month."},
-		monthWeek: field{name: "monthWeek", label: "When in the month?", subject: "The week"},
+		monthWeek: field{name: "monthWeek", label: "In the month", subject: "The week"},
 		monthDay:  field{name: "monthDay", label: "Day of the month", subject: "The day", hint: "A shorter month takes its last day."},
 		weekdays:  field{name: "weekdays", label: "On which days?", subject: "The days"},
 		start:     field{name: "startTime", label: "Starts at", subject: "The start"},

@@ -59,8 +59,12 @@ func (r AlertReport) isLate(last Sighting, now time.Time) bool {
 		return false
 	case r.Resolved:
 		return r.StartsAt.Before(last.StartsAt) && !r.EndsAt.After(last.StartsAt)
+	case now.Sub(last.At) >= ResolveMemory:
+		return false
+	case last.Disposition == Over:
+		return !r.StartsAt.After(last.StartsAt)
 	default:
-		return last.Disposition == Over && now.Sub(last.At) < ResolveMemory && !r.StartsAt.After(last.StartsAt)
+		return r.StartsAt.Before(last.StartsAt)
 	}
 }
 

@@ -60,7 +60,8 @@ func collect(situation *status.Situation) []event {
 	}
 	for _, series := range facts.Series {
 		for _, occurrence := range facts.Occurrences(series, facts.ChangedAt, facts.ChangedAt.AddDate(0, monthsAhead, 0), maxOccurrences) {
-			if occurrence.State == status.Planned || occurrence.State == status.Skipped {
+			// One that was skipped once announced is as its timeline has it.
+			if occurrence.State == status.Planned || (occurrence.State == status.Skipped && timelines[occurrence.ID] == nil) {
 				e := windowEvent(situation.Catalog, occurrence.Window)
 				e.cancelled, e.modified = occurrence.State == status.Skipped, series.ChangedAt
 				add(e)

@@ -99,8 +99,9 @@ func TestAlertsThatComeOutOfOrder(t *testing.T) {
 
 		f.pass(time.Minute)
 		second := f.firing("Down", "api", "error")
+		second.Annotations = map[string]string{"public_summary": "Down again."}
 		f.receive(second)
-		f.wantNoNews("the resolve of an earlier firing", func() { f.receive(firstOver) })
+		f.wantNoNews("an earlier firing, and its resolve", func() { f.receive(first); f.receive(firstOver) })
 		f.wantAPIImpact(status.PartialOutage)
 
 		f.receive(f.resolved(second))
