@@ -29,12 +29,14 @@ func TestAlertWebhook(t *testing.T) {
 		{"the status", request{path: "/status"}, want{
 			status: 200, has: texts("partial_outage", "Pages load slowly & token="), lacks: append(private, "Cold"),
 		}},
-		{"odd alerts beside good ones", webhook(`{"status": "firing", "alerts": [7, null, {}, {"status": "firing"},
+		{
+			"odd alerts beside good ones", webhook(`{"status": "firing", "alerts": [7, null, {}, {"status": "firing"},
 			{"status": "pending", "labels": {"component": "oracle"}},
 			{"status": "firing", "startsAt": "soon", "endsAt": 5, "annotations": [], "labels": {"shard": 3, "component": "api"}},
 			{"status": "firing", "labels": {"alertname": "Stray", "component": "apl"}},
 			{"status": "resolved", "fingerprint": "57c6d9296de2ad39", "startsAt": "2027-01-02T07:51:03.157076Z"}]}`),
-			want{status: 200, has: texts(`{"firing":1,"resolved":1,"unmatched":1,"unreadable":5}`)}},
+			want{status: 200, has: texts(`{"firing":1,"resolved":1,"unmatched":1,"unreadable":5}`)},
+		},
 		{"a late repeat", grafana, want{status: 200, has: texts(`"firing":0`)}},
 		{"no alerts", webhook(`{"alerts": []}`), want{status: 200}},
 		{"another kind of body", webhook(`{"text": "hello"}`), want{status: 400, has: texts("a list called alerts")}},

@@ -43,7 +43,8 @@ func newSeriesFields() seriesFields {
 
 func (f seriesFields) all() []field {
 	return []field{
-		reasonField(), {name: "id", label: "The series"},
+		reasonField(),
+		{name: "id", label: "The series"},
 		f.frequency, f.interval, f.monthWeek, f.monthDay, f.weekdays, f.start, f.duration, f.zone, f.first, f.last, f.blocking, f.scopes,
 	}
 }

@@ -134,4 +134,6 @@ func Weekdays() []time.Weekday {
 func Monday(date time.Time) time.Time { return date.AddDate(0, 0, -(int(date.Weekday())+6)%7) }
 
 // daysBetween does not use [time.Time.Sub], which stops counting after 292 years.
-func daysBetween(from, to time.Time) int { return int((to.Unix() - from.Unix()) / int64(day/time.Second)) }
+func daysBetween(from, to time.Time) int {
+	return int((to.Unix() - from.Unix()) / int64(day/time.Second))
+}

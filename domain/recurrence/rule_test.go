@@ -50,51 +50,63 @@ func TestSpans(t *testing.T) {
 		starts      []string
 	}{
 		{
-			"Europe/Berlin", "2027-03-22", rule{Frequency: weekly, Weekdays: weekdays{time.Tuesday}, Clock: 3 * time.Hour},
+			"Europe/Berlin", "2027-03-22",
+			rule{Frequency: weekly, Weekdays: weekdays{time.Tuesday}, Clock: 3 * time.Hour},
 			"Every week on Tuesday at 03:00 Europe/Berlin, for 1 hour",
 			[]string{"2027-03-23 02:00", "2027-03-30 01:00"},
 		}, {
-			"Europe/Berlin", "2027-03-27", rule{Frequency: daily, Clock: 2*time.Hour + halfPast, Duration: 90 * time.Minute},
+			"Europe/Berlin", "2027-03-27",
+			rule{Frequency: daily, Clock: 2*time.Hour + halfPast, Duration: 90 * time.Minute},
 			"Every day at 02:30 Europe/Berlin, for 1 hour 30 minutes",
 			[]string{"2027-03-27 01:30", "2027-03-28 01:30", "2027-03-29 00:30"},
 		}, {
-			"Europe/Berlin", "2027-10-30", rule{Frequency: daily, Clock: 2*time.Hour + halfPast, Duration: time.Minute},
+			"Europe/Berlin", "2027-10-30",
+			rule{Frequency: daily, Clock: 2*time.Hour + halfPast, Duration: time.Minute},
 			"Every day at 02:30 Europe/Berlin, for 1 minute",
 			[]string{"2027-10-30 00:30", "2027-10-31 00:30", "2027-11-01 01:30"},
 		}, {
-			"America/New_York", "2027-03-13", rule{Frequency: daily, Clock: 2*time.Hour + halfPast},
+			"America/New_York", "2027-03-13",
+			rule{Frequency: daily, Clock: 2*time.Hour + halfPast},
 			"Every day at 02:30 America/New_York, for 1 hour",
 			[]string{"2027-03-13 07:30", "2027-03-14 07:30", "2027-03-15 06:30"},
 		}, {
-			"America/New_York", "2027-11-06", rule{Frequency: daily, Clock: time.Hour + halfPast},
+			"America/New_York", "2027-11-06",
+			rule{Frequency: daily, Clock: time.Hour + halfPast},
 			"Every day at 01:30 America/New_York, for 1 hour",
 			[]string{"2027-11-06 05:30", "2027-11-07 05:30", "2027-11-08 06:30"},
 		}, {
-			"America/Havana", "2027-03-13", rule{Frequency: daily},
+			"America/Havana", "2027-03-13",
+			rule{Frequency: daily},
 			"Every day at 00:00 America/Havana, for 1 hour",
 			[]string{"2027-03-13 05:00", "2027-03-14 05:00", "2027-03-15 04:00"},
 		}, {
-			"Asia/Kolkata", "2027-01-30", rule{Frequency: daily, Interval: 3, Clock: time.Hour},
+			"Asia/Kolkata", "2027-01-30",
+			rule{Frequency: daily, Interval: 3, Clock: time.Hour},
 			"Every 3 days at 01:00 Asia/Kolkata, for 1 hour",
 			[]string{"2027-01-29 19:30", "2027-02-01 19:30"},
 		}, {
-			"UTC", "2026-12-30", rule{Frequency: weekly, Interval: 2, Weekdays: weekdays{time.Monday, time.Friday, time.Sunday}},
+			"UTC", "2026-12-30",
+			rule{Frequency: weekly, Interval: 2, Weekdays: weekdays{time.Monday, time.Friday, time.Sunday}},
 			"Every 2 weeks on Monday, Friday and Sunday at 00:00 UTC, for 1 hour",
 			[]string{"2027-01-01 00:00", "2027-01-03 00:00", "2027-01-11 00:00", "2027-01-15 00:00"},
 		}, {
-			"UTC", "2028-01-01", rule{Frequency: monthly, MonthDay: 31},
+			"UTC", "2028-01-01",
+			rule{Frequency: monthly, MonthDay: 31},
 			"Every month on the last day at 00:00 UTC, for 1 hour",
 			[]string{"2028-01-31 00:00", "2028-02-29 00:00", "2028-03-31 00:00", "2028-04-30 00:00"},
 		}, {
-			"UTC", "2027-11-01", rule{Frequency: monthly, Interval: 3, MonthDay: 30},
+			"UTC", "2027-11-01",
+			rule{Frequency: monthly, Interval: 3, MonthDay: 30},
 			"Every 3 months on day 30 at 00:00 UTC, for 1 hour",
 			[]string{"2027-11-30 00:00", "2028-02-29 00:00", "2028-05-30 00:00"},
 		}, {
-			"UTC", "2027-06-01", rule{Frequency: monthly, MonthWeek: "second", Weekdays: weekdays{time.Tuesday}},
+			"UTC", "2027-06-01",
+			rule{Frequency: monthly, MonthWeek: "second", Weekdays: weekdays{time.Tuesday}},
 			"Every month on the second Tuesday at 00:00 UTC, for 1 hour",
 			[]string{"2027-06-08 00:00", "2027-07-13 00:00", "2027-08-10 00:00", "2027-09-14 00:00"},
 		}, {
-			"UTC", "2027-01-01", rule{Frequency: monthly, MonthWeek: "last", Weekdays: weekdays{time.Sunday}, Last: date("2027-03-28")},
+			"UTC", "2027-01-01",
+			rule{Frequency: monthly, MonthWeek: "last", Weekdays: weekdays{time.Sunday}, Last: date("2027-03-28")},
 			"Every month on the last Sunday at 00:00 UTC, for 1 hour, until 28 Mar 2027",
 			[]string{"2027-01-31 00:00", "2027-02-28 00:00", "2027-03-28 00:00"},
 		},
@@ -167,8 +179,11 @@ func TestCheckNamesTheField(t *testing.T) {
 		"monthWeek": {{Frequency: monthly, MonthWeek: "fifth", Weekdays: monday}, {Frequency: weekly, MonthWeek: "last", Weekdays: monday}},
 		"lastDate":  {{Frequency: daily, First: date("2027-01-02"), Last: date("2027-01-01")}},
 		"duration": {
-			{Frequency: daily, Duration: -time.Hour}, {Frequency: daily, Duration: 90 * time.Second}, {Frequency: daily, Duration: 24 * time.Hour},
-			{Frequency: monthly, MonthDay: 1, Duration: 169 * time.Hour}, {Frequency: weekly, Weekdays: weekdays{time.Monday, time.Sunday}, Duration: 25 * time.Hour},
+			{Frequency: daily, Duration: -time.Hour},
+			{Frequency: daily, Duration: 90 * time.Second},
+			{Frequency: daily, Duration: 24 * time.Hour},
+			{Frequency: monthly, MonthDay: 1, Duration: 169 * time.Hour},
+			{Frequency: weekly, Weekdays: weekdays{time.Monday, time.Sunday}, Duration: 25 * time.Hour},
 		},
 	} {
 		for _, r := range rules {

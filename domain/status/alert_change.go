@@ -14,6 +14,8 @@ const (
 	AlertDismissed Trigger = "alert_dismissed"
 )
 
+var _ = []Change{SetAlerts{}, DismissAlert{}}
+
 // SetAlerts adds, updates and resolves alerts. It makes one entry at most,
 // however many there are, so that a component whose alerts take turns never
 // shows as well in between.

@@ -13,6 +13,8 @@ import (
 // SeriesChanged is the trigger of a change to a series that touches no window.
 const SeriesChanged Trigger = "maintenance_series_changed"
 
+var _ = []Change{SetSeries{}, RemoveSeries{}, SkipOccurrence{}, MoveOccurrence{}}
+
 // SetSeries makes a series, or edits the one with this ID. It starts nothing
 // at once, and leaves a running occurrence as it is.
 type SetSeries struct {

@@ -34,10 +34,10 @@ func january(day, hour, minute int) time.Time {
 func night(day int) string { return fmt.Sprintf("rs-2-203001%02d", day) }
 
 // wake moves the clock as if the portal had been off meanwhile.
-func (p *portal) wake(at time.Time) []status.Trigger {
+func (p *portal) wake(at time.Time) {
 	p.tb.Helper()
 	p.now = at
-	return p.do(access.System(), status.Advance{})
+	p.do(access.System(), status.Advance{})
 }
 
 // runTo moves the clock through each start and end.
