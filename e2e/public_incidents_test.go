@@ -78,7 +78,9 @@ func TestFeedEntriesKeepTheirIDsAcrossARestartAtAnotherAddress(t *testing.T) {
 	p := startPortal(t, setup{})
 	opened := p.tell("/incidents", fields{"title": "Errors", "message": "It began."})
 	p.tell("/incidents/"+opened.ID+"/updates", fields{"status": "resolved", "message": "It ended."})
-	ids := func() []string { return regexp.MustCompile(`urn:uuid:[0-9a-f-]{36}`).FindAllString(p.get("/feed.atom").body, -1) }
+	ids := func() []string {
+		return regexp.MustCompile(`urn:uuid:[0-9a-f-]{36}`).FindAllString(p.get("/feed.atom").body, -1)
+	}
 	before := ids()
 	wantEqual(t, "the number of entries", len(before), 2)
 

@@ -24,9 +24,9 @@ func (p *portal) tell(request service.IncidentRequest) service.IncidentResult {
 	return result
 }
 
-func (p *portal) tellMore(id, stage, message string) service.IncidentResult {
+func (p *portal) tellMore(id, stage, message string) {
 	p.tb.Helper()
-	return p.tell(service.UpdateIncident{ID: id, IncidentUpdate: service.IncidentUpdate{Status: stage, Message: message}})
+	p.tell(service.UpdateIncident{ID: id, IncidentUpdate: service.IncidentUpdate{Status: stage, Message: message}})
 }
 
 func (p *portal) takeBack(id, updateID, message string) {

@@ -57,8 +57,20 @@ func FuzzMarkdown(f *testing.F) {
 // disguise wraps or escapes parts of a secret in ways that a reader does not see.
 func disguise(random *rand.Rand, secret string) string {
 	wraps := [][2]string{
-		{"*", "*"}, {"**", "**"}, {"*_", "_*"}, {"~~", "~~"}, {"`", "`"}, {"` ", " `"}, {"<b>", "</b>"}, {"<!-- x -->", ""}, {"[", "][r]"},
-		{"[", "](https://a.example/(x) \")\")"}, {"![", "](https://a.example)"}, {`<a href="https://a.example">`, "</a>"}, {"", ""}, {"", ""},
+		{"*", "*"},
+		{"**", "**"},
+		{"*_", "_*"},
+		{"~~", "~~"},
+		{"`", "`"},
+		{"` ", " `"},
+		{"<b>", "</b>"},
+		{"<!-- x -->", ""},
+		{"[", "][r]"},
+		{"[", "](https://a.example/(x) \")\")"},
+		{"![", "](https://a.example)"},
+		{`<a href="https://a.example">`, "</a>"},
+		{"", ""},
+		{"", ""},
 	}
 	escaper := strings.NewReplacer(".", `\.`, "_", `\_`, "=", "&#61;", "@", `\@`)
 	var text strings.Builder
