@@ -18,7 +18,7 @@ import (
 // A feedEntry is an entry as feedparser reads it.
 type feedEntry struct{ ID, Title, TitleType, Link, Content, Published, Updated string }
 
-const readFeed = `
+const readAtom = `
 import feedparser, json, sys
 feed = feedparser.parse(sys.stdin.buffer.read())
 assert not feed.bozo and feed.version == "atom10", feed.get("bozo_exception")
@@ -36,7 +36,7 @@ func (p *portal) feedEntries() (entries []feedEntry) {
 		testenv.Missing(p.tb, "python3-feedparser")
 	}
 	feed := p.do(request{path: p.site.Path("/feed.atom")}).check(p.tb, want{status: 200, headers: headers{"Content-Type": "application/atom+xml; charset=utf-8"}})
-	parser := exec.Command(python, "-c", readFeed)
+	parser := exec.Command(python, "-c", readAtom)
 	parser.Stdin, parser.Stderr = strings.NewReader(feed.body), p.tb.Output()
 	output, err := parser.Output()
 	must(p.tb, err)
