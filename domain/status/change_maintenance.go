@@ -22,7 +22,8 @@ const (
 // SetMaintenance starts, announces or edits a window.
 //
 // With an ID it edits that window. Without one, a blocking window for now
-// updates the one that is active, and anything else is a new window.
+// updates the one that is active, and anything else is a new window, unless
+// the very same is already announced.
 type SetMaintenance struct {
 	ID string
 	// Separate makes a new window whatever is active, and no later change
@@ -43,6 +44,9 @@ type SetMaintenance struct {
 // same facts and time. It means nothing if the change is refused.
 func (c SetMaintenance) WindowID(facts Facts, now time.Time) string {
 	j := newJournal(nil, facts, now)
+	if twin := c.twin(j); twin != nil {
+		return twin.ID
+	}
 	if target, _ := c.target(j); target != nil {
 		return target.ID
 	}
@@ -50,6 +54,9 @@ func (c SetMaintenance) WindowID(facts Facts, now time.Time) string {
 }
 
 func (c SetMaintenance) apply(j *journal) error {
+	if c.twin(j) != nil {
+		return nil
+	}
 	target, err := c.target(j)
 	if err != nil {
 		return err
@@ -71,6 +78,27 @@ func (c SetMaintenance) apply(j *journal) error {
 		j.addWindow(window)
 	}
 	return nil
+}
+
+// twin returns the announced window that the change would only make again, or nil.
+func (c SetMaintenance) twin(j *journal) *Window {
+	if NormalizeID(c.ID) != "" || c.Separate || !c.StartsAt.After(j.now) {
+		return nil
+	}
+	return lookUp(j.facts.Windows, func(w Window) bool {
+		return !w.StartRecorded && !strings.HasPrefix(w.ID, separatePrefix) && w.Reason == c.Reason &&
+			w.Blocking == (c.Blocking == nil || *c.Blocking) && w.StartsAt.Equal(c.StartsAt) && w.Term.End().Equal(c.EndsAt) &&
+			slices.Equal(idSet(w.AffectedScopes), idSet(c.AffectedScopes))
+	})
+}
+
+func idSet(ids []string) []string {
+	set := make([]string, len(ids))
+	for i, id := range ids {
+		set[i] = NormalizeID(id)
+	}
+	slices.Sort(set)
+	return slices.Compact(set)
 }
 
 // target returns the window that the change edits, or nil if it makes a new one.

@@ -19,6 +19,7 @@ type model struct {
 
 type modelWindow struct {
 	id       string
+	reason   string
 	blocking bool
 	start    time.Time
 	asks     asks
@@ -149,11 +150,15 @@ func (m *model) setMaintenance(actor string, c status.SetMaintenance, newID stri
 		return false
 	}
 
-	next.asks[actor] = end
-	if edited == nil {
-		m.windows = append(m.windows, &next)
-	} else {
+	next.asks[actor], next.reason = end, c.Reason.String()
+	isTwin := func(w *modelWindow) bool {
+		return w.reason == next.reason && w.blocking == next.blocking && w.start.Equal(next.start) &&
+			w.asks.end().Equal(end) && slices.Equal(w.scopes, next.scopes)
+	}
+	if edited != nil {
 		*edited = next
+	} else if !later || !slices.ContainsFunc(m.windows, isTwin) {
+		m.windows = append(m.windows, &next)
 	}
 	return true
 }
