@@ -50,12 +50,12 @@ func Apply(catalog *Catalog, facts Facts, change Change, actor access.Actor, now
 		// Each is recorded at its own time, but never before the entry that it follows.
 		j.now = slices.MaxFunc([]time.Time{j.facts.NextDue(), j.facts.ChangedAt}, time.Time.Compare)
 		j.recordDue()
-		j.announceOccurrences()
 	}
 	j.now, j.actor = now, actor
 	if err := change.apply(j); err != nil {
 		return Outcome{}, err
 	}
+	// Only now, so that occurrences which came and went while nobody could store them are not played back.
 	j.announceOccurrences()
 	if len(j.entries) > 0 || j.unrecorded {
 		j.facts.Revision++

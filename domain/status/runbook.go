@@ -57,6 +57,9 @@ func (s *Situation) recoverySteps(api curl) []string {
 		steps = append(steps, "When it has recovered, clear "+s.Public.Components[degradation.Component].Label+".",
 			api.post("/status/degradation/clear", "componentId", degradation.Component))
 	}
+	for _, label := range s.alertedComponents() {
+		steps = append(steps, "An alert is firing on "+label+". It clears when its sender resolves it; if that word was lost, dismiss it in the console.")
+	}
 	for _, open := range s.Public.Incidents {
 		steps = append(steps, fmt.Sprintf("When it is over, resolve the incident “%s”.", open.Title),
 			api.send("/incidents/"+open.ID+"/updates", `{"status":"resolved","message":"This incident has been resolved."}`))
@@ -65,6 +68,14 @@ func (s *Situation) recoverySteps(api curl) []string {
 		steps = append(steps, "Nothing is locked or degraded, so there is nothing to roll back.")
 	}
 	return steps
+}
+
+// alertedComponents returns labels, the worst first.
+func (s *Situation) alertedComponents() (labels labelSet) {
+	for _, found := range alertProblems(s.Catalog, s.Facts) {
+		labels.add(s.Public.Components[found.component].Label)
+	}
+	return labels
 }
 
 func (s *Situation) warnings() []string {

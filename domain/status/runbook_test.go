@@ -72,3 +72,15 @@ func TestRunbookInAnOutage(t *testing.T) {
 	equal(t, "steps", runbook.RollbackAndRecoverySteps, []string{"The dependency store is unavailable. Start it."})
 	equal(t, "warns of the database", strings.Contains(runbook.EdgeCaseWarnings[0], "database is unreachable"), true)
 }
+
+func TestRunbookNamesEachAlertedComponentOnce(t *testing.T) {
+	situation := newPortal(t).situation()
+	situation.Facts.Alerts = []status.Alert{
+		{ID: "a", Component: "api", Impact: status.MajorOutage},
+		{ID: "b", Component: "api", Impact: status.DegradedPerformance},
+	}
+	steps := situation.Runbook("https://status.example").RollbackAndRecoverySteps
+	if len(steps) != 1 || !strings.HasPrefix(steps[0], "An alert is firing on API.") {
+		t.Errorf("steps: %q", steps)
+	}
+}

@@ -29,22 +29,6 @@ func (j *journal) isSpent(series Series) bool {
 	return !series.Rule.Last.IsZero() && len(j.facts.NextOccurrences(series, j.now, 1)) == 0
 }
 
-// The first change after a time off is one of these two.
-
-func (Advance) beforeDue(j *journal)   { j.passOverMissed() }
-func (Reconcile) beforeDue(j *journal) { j.passOverMissed() }
-
-// passOverMissed keeps the occurrences that came and went while the portal was
-// off from being played back one by one. Nobody was told of them, and they locked nothing.
-func (j *journal) passOverMissed() {
-	for i := range j.facts.Series {
-		series := &j.facts.Series[i]
-		if slices.ContainsFunc(j.facts.Windows, func(w Window) bool { return series.has(w.ID) && reached(w.Term.End(), j.now) }) {
-			series.Horizon = series.horizonAt(j.now)
-		}
-	}
-}
-
 // seriesOf returns the series that has an occurrence, to be edited in place, or nil.
 func (j *journal) seriesOf(occurrenceID string) *Series {
 	return lookUp(j.facts.Series, func(s Series) bool { return s.has(occurrenceID) })

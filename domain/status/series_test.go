@@ -240,3 +240,11 @@ func TestRandomChangesToASeries(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOutageOfTheDatabasePlaysBackNoOccurrences(t *testing.T) {
+	p := newPortal(t, editedNightly(func(s *status.SetSeries) { s.ID, s.Blocking = "", new(false) }))
+	p.now = january(20, 12, 0)
+	if history := p.do(access.System(), status.Recover{LostAt: january(1, 13, 0)}); len(history) > 5 {
+		t.Errorf("the history: %v", history)
+	}
+}
