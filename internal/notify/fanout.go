@@ -89,7 +89,8 @@ func (r *run) recordBatch(ctx context.Context, batch []posting) error {
 		return nil
 	}
 	d := &r.delivery
-	if d.Attempts = 0; d.Refused == 0 {
+	d.Attempts = 0
+	if d.Refused == 0 {
 		d.Reason = redact.Text{}
 	}
 	var later []store.Delivery
@@ -137,7 +138,8 @@ func (r *round) send(ctx context.Context, lines []*mailer.Line, batch []posting)
 				trouble, err := r.drain(ctx, line)
 				r.mu.Lock()
 				defer r.mu.Unlock()
-				if r.trouble, r.err = cmp.Or(trouble, r.trouble), cmp.Or(r.err, err); trouble == nil {
+				r.trouble, r.err = cmp.Or(trouble, r.trouble), cmp.Or(r.err, err)
+				if trouble == nil {
 					working = append(working, line)
 				}
 			})

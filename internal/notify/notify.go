@@ -108,7 +108,8 @@ func New(options Options) (*Notifier, error) {
 // Reconfigure applies a new setup. It sends nothing for what has already happened.
 func (n *Notifier) Reconfigure(ctx context.Context, setup Setup) {
 	next := n.newPlan(setup)
-	if n.plan.Store(next); next.isEmpty() {
+	n.plan.Store(next)
+	if next.isEmpty() {
 		return
 	}
 	// A new destination may be owed reminders. If this fails, the next sweep plans them.

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -87,40 +88,33 @@ func (n *Notifier) remind(ctx context.Context, r reminder) error {
 		if err != nil || now.Unix() >= r.At || !slices.Contains(remindersOf(facts), r) {
 			return err
 		}
-		notice := r.notice(p, facts, now)
+		notice, err := r.notice(tx, p, now)
+		if err != nil || notice == nil {
+			return err
+		}
 		// A job that runs twice makes the same id, which is stored once.
 		notice.ID = "msg_" + n.keys.hash("reminder", fmt.Sprint(r))
 		return n.broadcast(tx, p, notice)
 	})
 }
 
-// notice words a reminder that holds for the facts.
-func (r reminder) notice(p *plan, facts status.Facts, now time.Time) *notice {
+// notice words a reminder. It returns nil for a window that has no timeline.
+func (r reminder) notice(tx *store.Tx, p *plan, now time.Time) (*notice, error) {
 	if r.Of == pauseEnd {
-		label := r.Subject
-		if scope, ok := p.Catalog.Scope(r.Subject); ok {
-			label = scope.Label
-		}
-		return r.lockNotice("The pause of "+label+" ends soon", "scope", now)
+		scope, _ := p.Catalog.Scope(r.Subject)
+		return r.lockNotice("The pause of "+cmp.Or(scope.Label, r.Subject)+" ends soon", "scope", now), nil
 	}
-	window := facts.Windows[slices.IndexFunc(facts.Windows, func(w status.Window) bool { return w.ID == r.Subject })]
+	timelines, err := tx.IncidentsByID(r.Subject)
+	timeline := timelines[r.Subject]
+	if err != nil || timeline == nil {
+		return nil, err
+	}
 	if r.Of == windowEnd {
-		return r.lockNotice("Maintenance ends soon: "+headline(window.Reason, window.ID), "window", now)
-	}
-
-	timeline := &incident.Incident{
-		ID: window.ID, Kind: incident.Maintenance, Title: window.Reason, Status: incident.Scheduled, Impact: incident.MaintenanceImpact,
-		ScheduledFor: window.StartsAt, ScheduledUntil: window.Term.End(),
-	}
-	shown := status.WindowView{AffectedScopes: window.AffectedScopes}
-	for _, component := range p.Catalog.Components {
-		if !shown.AffectsAll() && shown.Affects(component) {
-			timeline.Components = append(timeline.Components, component.ID)
-		}
+		return r.lockNotice("Maintenance ends soon: "+headline(timeline.Title, r.Subject), "window", now), nil
 	}
 	n := timelineNotice(p.Site, p.Catalog, wording{"maintenance.reminder", "Maintenance starts soon"}, incident.Post{Incident: timeline}, now)
 	n.say("This maintenance starts within the hour.")
-	return n
+	return n, nil
 }
 
 func (r reminder) lockNotice(title, subjectKey string, now time.Time) *notice {

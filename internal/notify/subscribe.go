@@ -103,6 +103,10 @@ func (n *Notifier) Request(ctx context.Context, token string) (wish Subscription
 // Confirm grants the request that a token stands for, once. For an address that
 // is subscribed already, it replaces the components. It fails as [Notifier.Request] does.
 func (n *Notifier) Confirm(ctx context.Context, token string) (subscription Subscription, err error) {
+	// A stranger's guess never takes the writers' turn.
+	if _, err := n.Request(ctx, token); err != nil {
+		return Subscription{}, err
+	}
 	err = n.store.Update(ctx, func(tx *store.Tx) error {
 		wish, err := n.wish(tx, token)
 		if err != nil {

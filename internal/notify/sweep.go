@@ -27,7 +27,11 @@ func (n *Notifier) sweep(ctx context.Context, _ sweepJob) error {
 	now := n.now()
 	pruned := n.store.Update(ctx, func(tx *store.Tx) error {
 		// A notice outlives its deliveries by a while, so that a reminder is not sent again.
-		return errors.Join(tx.PruneSubscriptionRequests(now), tx.PruneDeliveries(now.Add(-keptFor), keptDeliveries), tx.PruneNotices(now.Add(-maxAge)))
+		return errors.Join(
+			tx.PruneSubscriptionRequests(now),
+			tx.PruneDeliveries(now.Add(-keptFor), keptDeliveries),
+			tx.PruneNotices(now.Add(-maxAge)),
+		)
 	})
 	return errors.Join(pruned, n.store.Update(ctx, func(tx *store.Tx) error { return n.revive(tx, now) }))
 }
