@@ -57,10 +57,12 @@ func (p *portal) prepareNotices(ctx context.Context) error { return p.notifier.J
 
 func (p *portal) runNotices(ctx context.Context) { p.notifier.Jobs().Run(ctx) }
 
-func (p *portal) reconfigureNotices(cfg *config.Config) error {
+func (p *portal) reconfigureNotices(cfg *config.Config) error { //nolint:unparam // A reload joins the errors of its parts.
 	p.learnNoticeSecrets(cfg)
 	p.notifier.Reconfigure(context.Background(), p.noticeSetup(cfg))
 	return nil
 }
 
-func (p *portal) announce(tx *store.Tx, news service.News) error { return p.notifier.Announce(tx, news) }
+func (p *portal) announce(tx *store.Tx, news service.News) error {
+	return p.notifier.Announce(tx, news)
+}

@@ -78,7 +78,7 @@ func (n *Notifier) Deliveries(ctx context.Context, state store.DeliveryState, pa
 	return deliveries, err
 }
 
-// Retry, for an ADMIN, queues a failed delivery again under a new id. Mail goes
+// Retry lets an ADMIN queue a failed delivery again under a new id. Mail goes
 // on from where it stopped. Its errors are [fault.NotFound], and
 // [fault.Conflict] for a delivery that has not failed or was a test.
 func (n *Notifier) Retry(ctx context.Context, caller access.Caller, deliveryID int64) error {
@@ -111,7 +111,7 @@ func (n *Notifier) Retry(ctx context.Context, caller access.Caller, deliveryID i
 	})
 }
 
-// RemoveSubscriber, for an ADMIN, forgets an address. Its errors are
+// RemoveSubscriber lets an ADMIN remove an address. Its errors are
 // [fault.Invalid] for the field "email", and [fault.NotFound].
 func (n *Notifier) RemoveSubscriber(ctx context.Context, caller access.Caller, address string) error {
 	if err := caller.Require(access.Admin); err != nil {

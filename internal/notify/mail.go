@@ -70,7 +70,7 @@ func (r *run) mailRequester(ctx context.Context, id int64) (*retry.Failure, erro
 	}
 	to, err := r.keys.open(request.TokenHash, request.Sealed)
 	if err != nil {
-		return retry.Final("The address was sealed with another key."), nil //nolint:nilerr // No attempt could open it.
+		return retry.Final("The address was sealed with another key."), nil
 	}
 	r.notice.tell("Updates on", cmp.Or(strings.Join(labelsOf(r.plan.Catalog, request.Components), ", "), "Everything"))
 	mail := r.notice.mail()

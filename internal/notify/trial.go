@@ -13,7 +13,7 @@ import (
 // trialTimeout leaves time to answer the request that asked for a test.
 const trialTimeout = 15 * time.Second
 
-// SendTest, for an ADMIN, makes one attempt at a channel, ahead of whatever
+// SendTest lets an ADMIN make one attempt at a channel, ahead of whatever
 // waits for it, and returns the outcome: a refusal is a failed delivery, not an
 // error. It takes up to 15 seconds. The test of [Email] goes to the caller's
 // own address alone. An unknown channel gives [fault.NotFound].

@@ -124,4 +124,4 @@ func (tx *Tx) tally(query string, values ...any) (map[string]int64, error) {
 	return totals, err
 }
 
-func pointerTo[Row any](row Row) *Row { return &row }
+func pointerTo[Row any](row Row) *Row { return new(row) }

@@ -60,7 +60,7 @@ type Mail struct {
 // StartSMTP starts a server that stops when the test ends.
 func StartSMTP(tb testing.TB, options SMTPOptions) *SMTP {
 	tb.Helper()
-	listener, err := net.Listen("tcp4", "127.0.0.1:0")
+	listener, err := new(net.ListenConfig).Listen(tb.Context(), "tcp4", "127.0.0.1:0")
 	if err != nil {
 		tb.Fatal(err)
 	}
