@@ -49,6 +49,8 @@ func (s *server) oneClick(read func(url.Values) service.Request, done string) ca
 	}
 }
 
+const resumedMessage = "The scope is resumed."
+
 func resumeRequest(form url.Values) service.Request {
 	return service.Resume{Scope: form.Get("scope"), Reason: form.Get("reason")}
 }

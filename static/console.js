@@ -63,7 +63,7 @@ function previewWhileTyping(form) {
   }
 
   form.addEventListener("input", (event) => {
-    if (event.target instanceof Node && pane.contains(event.target)) return;
+    if (event.target instanceof Element && event.target.closest("#preview, [data-filter]")) return;
     clearTimeout(timer);
     request.abort();
     request = new AbortController();
@@ -72,6 +72,29 @@ function previewWhileTyping(form) {
     pane.querySelector("[name=publish]")?.setAttribute("disabled", "");
     timer = setTimeout(preview, PREVIEW_DELAY);
   });
+}
+
+/**
+ * Narrows a long list of check boxes to what is searched for, and ticks all of those at once.
+ * @param {Element} picker
+ */
+function filterChoices(picker) {
+  const search = /** @type {HTMLInputElement} */ (picker.querySelector("[data-filter]"));
+  const boxes = [...picker.querySelectorAll("label")].map((label) => ({ label, box: /** @type {HTMLInputElement} */ (label.control) }));
+  const count = () => picker.querySelector("output")?.replaceChildren(`${boxes.filter(({ box }) => box.checked).length} ticked`);
+
+  search.addEventListener("input", () => {
+    const words = search.value.toLowerCase().split(/\s+/);
+    for (const { label, box } of boxes) label.hidden = !words.every((word) => `${label.textContent} ${box.value}`.toLowerCase().includes(word));
+  });
+  picker.querySelector("button")?.addEventListener("click", () => {
+    const shown = boxes.filter(({ label }) => !label.hidden).map(({ box }) => box);
+    const tick = !shown.every((box) => box.checked);
+    for (const box of shown) box.checked = tick;
+    picker.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+  picker.addEventListener("input", count);
+  count();
 }
 
 function tickCountdowns() {
@@ -97,6 +120,7 @@ for (const form of document.forms) {
   useLocalZone(form);
   previewWhileTyping(form);
 }
+document.querySelectorAll(".picker").forEach(filterChoices);
 document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.dataset.copy) void copy(target);
   if (target instanceof Element && !target.closest(".more")) document.querySelector(".more")?.removeAttribute("open");

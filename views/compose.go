@@ -90,8 +90,8 @@ func (d Draft) subjects(control field, options []option) []option {
 	return slices.DeleteFunc(options, func(o option) bool { return d.Has(EditField) && o.value != d.Get(control.name) })
 }
 
-func (p *Preview) removedAnything() bool {
-	return slices.ContainsFunc(p.Reason.Parts, func(part redact.Part) bool { return part.Removed })
+func removedAnything(parts []redact.Part) bool {
+	return slices.ContainsFunc(parts, func(part redact.Part) bool { return part.Removed })
 }
 
 func reasonField() field {

@@ -13,6 +13,8 @@ const (
 	extension = 30 * time.Minute
 	// recentEntries is how much of the history the overview shows.
 	recentEntries = 5
+	// alertsOnOverview is how many of the firing alerts it names.
+	alertsOnOverview = 5
 )
 
 // A cause is something that an operator set, with the means to lift it.
@@ -44,12 +46,7 @@ func causes(situation *status.Situation) (active, coming []cause) {
 		}
 	}
 	for _, shown := range view.PausedScopes {
-		pause := situation.PauseBehind(shown)
-		active = append(active, cause{
-			title: shown.Label, message: shown.PublicReason, look: stateLook(status.Paused),
-			by: pause.ActivatedBy, since: pause.ActivatedAt, isLock: true, endName: "Until", end: shown.ExpiresAt,
-			field: "scope", id: shown.Scope, editRoute: "/console/pause", liftRoute: "/console/resume", lift: "Resume " + shown.Label,
-		})
+		active = append(active, pauseCause(situation, shown))
 	}
 	for _, declared := range situation.Degradations() {
 		component := view.Components[declared.Component]
@@ -65,6 +62,15 @@ func causes(situation *status.Situation) (active, coming []cause) {
 		active = append(active, found)
 	}
 	return active, coming
+}
+
+func pauseCause(situation *status.Situation, shown status.PauseView) cause {
+	pause := situation.PauseBehind(shown)
+	return cause{
+		title: shown.Label, message: shown.PublicReason, look: stateLook(status.Paused),
+		by: pause.ActivatedBy, since: pause.ActivatedAt, isLock: true, endName: "Until", end: shown.ExpiresAt,
+		field: "scope", id: shown.Scope, editRoute: "/console/pause", liftRoute: "/console/resume", lift: "Resume " + shown.Label,
+	}
 }
 
 func windowCause(situation *status.Situation, shown status.WindowView) cause {
