@@ -11,15 +11,20 @@ import (
 	"github.com/statusportal/portal/internal/testenv/browser"
 )
 
-// inspect audits a page. With PORTAL_TEST_SCREENSHOTS set to a folder, it also saves the page there at both widths.
+// inspect audits a page, and saves it at both widths.
 func inspect(b *browser.Browser, name string) {
-	if folder := os.Getenv("PORTAL_TEST_SCREENSHOTS"); folder != "" {
-		for _, width := range []browser.Viewport{browser.Phone, browser.Desktop} {
-			b.SetViewport(width)
-			b.Screenshot(filepath.Join(folder, fmt.Sprintf("%s-%d.png", name, width)))
-		}
+	for _, width := range []browser.Viewport{browser.Phone, browser.Desktop} {
+		saveScreenshot(b, name, width)
 	}
 	audit(b)
+}
+
+// saveScreenshot does nothing unless PORTAL_TEST_SCREENSHOTS names a folder.
+func saveScreenshot(b *browser.Browser, name string, width browser.Viewport) {
+	if folder := os.Getenv("PORTAL_TEST_SCREENSHOTS"); folder != "" {
+		b.SetViewport(width)
+		b.Screenshot(filepath.Join(folder, fmt.Sprintf("%s-%d.png", name, width)))
+	}
 }
 
 func TestAnIncidentIsRunFromTheConsole(t *testing.T) {
@@ -96,7 +101,7 @@ func TestATemplatePicksFromManyComponents(t *testing.T) {
 	var yaml strings.Builder
 	yaml.WriteString("components:\n")
 	for i := range 500 {
-		fmt.Fprintf(&yaml, "  - {id: shard-%d, label: Shard %d, group: Region %c}\n", i, i, 'K'+i/100)
+		fmt.Fprintf(&yaml, "  - {id: shard-%d, label: Shard %d, group: %s}\n", i, i, []string{"East", "West"}[i%2])
 	}
 	p := startPortal(t, configured(yaml.String()))
 	console := p.openConsole()
@@ -106,16 +111,16 @@ func TestATemplatePicksFromManyComponents(t *testing.T) {
 	console.Fill("#name", "Shards")
 	console.Fill("#title", "Some shards are slow")
 	console.Fill("#message", "We are looking into it.")
-	console.Fill("[data-filter]", "region o shard-49")
+	console.Fill("[data-filter]", "west shard-49")
 	console.ClickButton("Tick or clear all shown")
-	console.WaitForText("10 ticked")
+	console.WaitForText("6 ticked")
 	inspect(console, "template")
 	console.ClickButton("Save the template")
 	inspect(console, "templates")
 
 	console.ClickLink("Use")
 	console.ClickButton("Publish the incident")
-	wantEqual(t, "the components", len(p.publicView().Incidents[0].Components), 10)
+	wantEqual(t, "the components", len(p.publicView().Incidents[0].Components), 6)
 }
 
 func TestEveryTabIsInReachOfAPhoneWithoutJavaScript(t *testing.T) {
@@ -125,9 +130,7 @@ func TestEveryTabIsInReachOfAPhoneWithoutJavaScript(t *testing.T) {
 	console.SetViewport(browser.Phone)
 	console.ClickButton("More")
 	console.CheckAccessibility()
-	if folder := os.Getenv("PORTAL_TEST_SCREENSHOTS"); folder != "" {
-		console.Screenshot(filepath.Join(folder, "menu.png"))
-	}
+	saveScreenshot(console, "menu", browser.Phone)
 
 	console.SetJavaScript(false)
 	console.ClickLink("Incidents")

@@ -87,6 +87,9 @@ function filterChoices(picker) {
     const words = search.value.toLowerCase().split(/\s+/);
     for (const { label, box } of boxes) label.hidden = !words.every((word) => `${label.textContent} ${box.value}`.toLowerCase().includes(word));
   });
+  search.addEventListener("keydown", (event) => {
+    if (event.key === "Enter") event.preventDefault();
+  });
   picker.querySelector("button")?.addEventListener("click", () => {
     const shown = boxes.filter(({ label }) => !label.hidden).map(({ box }) => box);
     const tick = !shown.every((box) => box.checked);

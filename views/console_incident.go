@@ -19,7 +19,7 @@ const (
 const (
 	deskMessageLength     = 4000
 	templateExcerptLength = 300
-	namedComponents       = 8
+	deskComponents        = 8
 )
 
 // IncidentDesk returns the route of an incident's page in the console.

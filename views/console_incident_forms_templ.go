@@ -108,7 +108,7 @@ func OpenIncidentPage(console Console, draft IncidentDraft) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = consolePage(console, IncidentsTab, "Open an incident", "Say what your users notice. The cause can come later.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = incidentsPage(console, "Open an incident", "Say what your users notice. The cause can come later.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -225,7 +225,7 @@ func UpdateIncidentPage(console Console, draft IncidentDraft) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = consolePage(console, IncidentsTab, "Post an update", "Say what is new, and when you will say more.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = incidentsPage(console, "Post an update", "Say what is new, and when you will say more.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -295,7 +295,7 @@ func ResolveIncidentPage(console Console, draft IncidentDraft) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = consolePage(console, IncidentsTab, "Resolve the incident", "It stops counting against its components. No pause is lifted by that.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = incidentsPage(console, "Resolve the incident", "It stops counting against its components. No pause is lifted by that.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -361,7 +361,7 @@ func PostmortemPage(console Console, draft IncidentDraft) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = consolePage(console, IncidentsTab, "Write the postmortem", "What happened, why, and what you are changing. It leads the incident’s public page.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = incidentsPage(console, "Write the postmortem", "What happened, why, and what you are changing. It leads the incident’s public page.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -436,7 +436,7 @@ func CorrectIncidentPage(console Console, draft IncidentDraft) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = consolePage(console, IncidentsTab, "Correct the details", "This holds for the whole incident, and restates its uptime. For what has changed since, post an update.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = incidentsPage(console, "Correct the details", "This holds for the whole incident, and restates its uptime. For what has changed since, post an update.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -502,7 +502,7 @@ func CorrectUpdatePage(console Console, draft IncidentDraft) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = consolePage(console, IncidentsTab, "Correct an update", "The public page marks it as corrected. Notices that went out stay as they were.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = incidentsPage(console, "Correct an update", "The public page marks it as corrected. Notices that went out stay as they were.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

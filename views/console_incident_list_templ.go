@@ -219,7 +219,7 @@ func IncidentListPage(console Console, list IncidentList) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = consolePage(console, IncidentsTab, "Incidents", "What the public is told when something is wrong.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = incidentsPage(console, "Incidents", "What the public is told when something is wrong.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -331,7 +331,7 @@ func openIncidentItems(console Console, situation *status.Situation) templ.Compo
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = affectedFact(affectedLabels(situation.Catalog, open.Components, namedComponents)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = affectedFact(affectedLabels(situation.Catalog, open.Components, deskComponents)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

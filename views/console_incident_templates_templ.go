@@ -90,7 +90,7 @@ func TemplateListPage(console Console, templates []incident.Template, form Form)
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = consolePage(console, IncidentsTab, "Templates", "Wording written at leisure, for when there is none. An incident or an update can start from one.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = incidentsPage(console, "Templates", "Wording written at leisure, for when there is none. An incident or an update can start from one.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -396,7 +396,7 @@ func TemplateFormPage(console Console, draft Draft) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = consolePage(console, IncidentsTab, title, "Only the name is needed. Nothing is published until an incident uses it.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = incidentsPage(console, title, "Only the name is needed. Nothing is published until an incident uses it.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
