@@ -15,7 +15,8 @@ const (
 )
 
 const mailSetup = `email:
-  url: ${SMTP_URL}  # smtp://user:password@host:587
+  # smtp://user:password@host:587
+  url: ${SMTP_URL}
   from: status@example.com
 `
 
