@@ -115,7 +115,7 @@ func TestFailuresArePaged(t *testing.T) {
 func TestOperatorLooksAfterTheMail(t *testing.T) {
 	t.Parallel()
 	p := newMailingPortal(t, setup{})
-	p.subscribe(subscriberAddress, url.Values{"about": {"chosen"}, "components": {"site"}})
+	p.subscribe(url.Values{"about": {"chosen"}, "components": {"site"}})
 	admin := p.signedIn(access.Admin)
 	notices := request{path: "/console/notices", jar: admin}
 	counted := func(name string, count int) string { return fmt.Sprintf("<dt>%s</dt><dd>%d</dd>", name, count) }

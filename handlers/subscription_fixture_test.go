@@ -45,12 +45,12 @@ func (p mailingPortal) askToSubscribe(address string, choice url.Values) string 
 	return p.site.Path("/subscribe/confirm/" + p.inbox.Await(address, before+1).Token("/subscribe/confirm/"))
 }
 
-// subscribe also confirms, and returns the subscriber's token.
-func (p mailingPortal) subscribe(address string, choice url.Values) string {
+// subscribe asks and confirms for subscriberAddress, and returns the token.
+func (p mailingPortal) subscribe(choice url.Values) string {
 	p.tb.Helper()
-	button := p.do(request{path: p.askToSubscribe(address, choice)}).submission(p.tb, "Confirm", nil, nil)
+	button := p.do(request{path: p.askToSubscribe(subscriberAddress, choice)}).submission(p.tb, "Confirm", nil, nil)
 	next := p.do(button).check(p.tb, want{status: 303}).header.Get("Location")
-	p.do(request{path: next}).check(p.tb, want{status: 200, has: texts("You are subscribed", address)})
+	p.do(request{path: next}).check(p.tb, want{status: 200, has: texts("You are subscribed", subscriberAddress)})
 	token, _, _ := strings.Cut(strings.TrimPrefix(next, p.site.Path("/subscription/")), "?")
 	return token
 }

@@ -39,7 +39,7 @@ func TestSubscribingTellsNothingOfAnAddress(t *testing.T) {
 	ask := request{path: "/subscribe", form: url.Values{"email": {subscriberAddress}}}
 	unknown := p.do(ask).check(t, want{status: 200})
 	p.inbox.Await(subscriberAddress, 1)
-	p.subscribe(subscriberAddress, nil)
+	p.subscribe(nil)
 	// The last of these are past the mailbox's limit.
 	for range 5 {
 		if known := p.do(ask); fmt.Sprint(known) != fmt.Sprint(unknown) {
@@ -84,7 +84,7 @@ func TestSubscribeRefusals(t *testing.T) {
 func TestSubscriberChoosesAgain(t *testing.T) {
 	t.Parallel()
 	p := newMailingPortal(t, setup{})
-	token := p.subscribe(subscriberAddress, url.Values{"about": {"chosen"}, "groups": {"<Platform>"}})
+	token := p.subscribe(url.Values{"about": {"chosen"}, "groups": {"<Platform>"}})
 	p.wantComponents(token, "api queue")
 	save := func(typed url.Values) response {
 		return p.do(p.do(request{path: "/subscription/" + token}).submission(t, "Save", typed, nil))
@@ -121,7 +121,7 @@ func TestOneClickUnsubscribe(t *testing.T) {
 		"application/x-www-form-urlencoded": "List-Unsubscribe=One-Click",
 		writer.FormDataContentType():        parts.String(),
 	} {
-		link := "/unsubscribe/" + p.subscribe(subscriberAddress, nil)
+		link := "/unsubscribe/" + p.subscribe(nil)
 		p.do(request{path: link}).check(t, want{status: 200, has: texts(subscriberAddress)})
 		p.wantSubscribers(1)
 		click := request{path: link, body: body, headers: headers{"Content-Type": kind, "Origin": "https://mail.example", "Sec-Fetch-Site": "cross-site"}}
@@ -135,7 +135,7 @@ func TestOneClickUnsubscribe(t *testing.T) {
 func TestSubscribersLinksArePrivateAndKeepTheSubPath(t *testing.T) {
 	t.Parallel()
 	p := newMailingPortal(t, setup{base: "https://portal.test/status"})
-	token := p.subscribe(subscriberAddress, nil)
+	token := p.subscribe(nil)
 	private := headers{"Cache-Control": "no-store", "Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex", "Set-Cookie": ""}
 	for path, code := range map[string]int{
 		p.askToSubscribe("other@example.com", nil): 200,
@@ -157,7 +157,7 @@ func TestSubscribersLinksArePrivateAndKeepTheSubPath(t *testing.T) {
 func TestSubscribersPagesWithoutTheDatabase(t *testing.T) {
 	t.Parallel()
 	p := newMailingPortal(t, setup{})
-	token, confirmation := p.subscribe(subscriberAddress, nil), p.askToSubscribe("other@example.com", nil)
+	token, confirmation := p.subscribe(nil), p.askToSubscribe("other@example.com", nil)
 	must(t, p.store.Close())
 
 	form := p.do(request{path: "/subscribe"}).check(t, want{status: 200, headers: headers{"Cache-Control": "public, max-age=5", "Set-Cookie": ""}})
@@ -177,7 +177,7 @@ func TestSubscribersPagesWithoutTheDatabase(t *testing.T) {
 func TestSubscriberHearsThatAComponentIsGone(t *testing.T) {
 	t.Parallel()
 	p := newMailingPortal(t, setup{})
-	token := p.subscribe(subscriberAddress, nil)
+	token := p.subscribe(nil)
 	// The subscriber chooses under an earlier catalog than the page is shown with.
 	p.notifier.Reconfigure(t.Context(), notify.Setup{Site: p.site, Catalog: &status.Catalog{Components: []status.Component{{ID: "fax"}}}})
 	must(t, p.notifier.ChangeComponents(t.Context(), token, texts("fax")))

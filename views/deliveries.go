@@ -14,6 +14,7 @@ const (
 	testEvent   = "notice.test"
 )
 
+//nolint:gosec // The URL shows the form, and holds no password.
 const mailSetup = `email:
   # smtp://user:password@host:587
   url: ${SMTP_URL}
