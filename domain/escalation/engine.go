@@ -39,7 +39,7 @@ func WithObserver(o sigobserve.Observer) Option {
 	if o == nil {
 		return func(*Engine) {}
 	}
-	return WithTransitions(func(t Transition) { o.Observe(t.event()) })
+	return WithTransitions(func(t Transition) { o.Observe(t.Event()) })
 }
 
 // WithTransitions tells f of each transition, with the exact time that an event

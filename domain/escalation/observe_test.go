@@ -68,3 +68,25 @@ func TestWindowSlidesInSixSteps(t *testing.T) {
 	r.verify("c", 1, invalid)
 	r.wantMoves("1m0s soft invalid_signature_rate")
 }
+
+func TestFailuresFromBeforeALevelWasLoweredDoNotCount(t *testing.T) {
+	r := newRig(t, enforcing())
+	forgeAt := func(at time.Duration) {
+		for range 100 {
+			r.ObserveAt(verification("a", invalid), origin().Add(at))
+		}
+	}
+	r.now = time.Second
+	forgeAt(0)
+	r.wantMoves("1s soft invalid_signature_rate", "1s blocked invalid_signature_rate")
+
+	r.now = 62 * time.Second
+	forgeAt(time.Minute)
+	r.wantMoves("1m1s soft block_expired")
+
+	r.Release("a")
+	forgeAt(r.now - 1)
+	r.wantMoves("1m2s normal released")
+	forgeAt(r.now)
+	r.wantMoves("1m2s soft invalid_signature_rate", "1m2s blocked invalid_signature_rate")
+}

@@ -71,6 +71,11 @@ func (r *record) idleSince() instant {
 	return max(r.window.latest, r.bucket.fullAt())
 }
 
+// wasLoweredAfter reports whether the record came down to its level after an instant.
+func (r *record) wasLoweredAfter(at instant) bool {
+	return at < r.since && (r.level == normal || r.cause.public() == sigobserve.ReasonBlockExpired)
+}
+
 // startAfresh gives the record's level an empty window, and a bucket that is full from an instant on.
 func (r *record) startAfresh(from instant) {
 	// Closing comes first, so that no earlier sample slips into the new window.

@@ -11,7 +11,8 @@ type Transition struct {
 	Adopted bool
 }
 
-func (t Transition) event() sigobserve.Event {
+// Event returns the escalation event that tells of t.
+func (t Transition) Event() sigobserve.Event {
 	return sigobserve.Event{
 		Op:        sigobserve.OpEscalation,
 		Principal: t.Principal,

@@ -106,3 +106,18 @@ func TestTheGaugeFollowsARelabelledSource(t *testing.T) {
 		wantEqual(t, "the gauges", gauges, map[string]float64{"blocked": 1, "soft": 2, "blockedportal": 0, "softportal": 0})
 	})
 }
+
+func TestABacklogDoesNotUndoARelease(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, db *store.Store) {
+		r := newReplica(t, db, payments())
+		late := forgery("ab")
+		late.Time = time.Now().Add(-time.Second)
+		r.repeat(2, late)
+		r.wantLevels("ab blocked")
+		must(t, r.release("ab"))
+		r.repeat(2, late)
+		r.wantLevels()
+		r.repeat(2, forgery("ab"))
+		r.wantLevels("ab blocked")
+	})
+}

@@ -71,7 +71,7 @@ func (s *source) reconfigure(next *profile) error {
 func (s *source) observe(event sigobserve.Event, at time.Time) {
 	s.chart.count(at, event.Outcome)
 	s.record(event)
-	s.engine.Observe(event)
+	s.engine.ObserveAt(event, at)
 }
 
 // meter spends a token for a call that went ahead at a time.
@@ -99,10 +99,7 @@ func (s *source) noteTransition(t escalation.Transition) {
 	if t.Adopted {
 		return // It was counted, logged and stored where it was made.
 	}
-	s.record(sigobserve.Event{
-		Op: sigobserve.OpEscalation, Principal: t.Principal, Role: sigobserve.RoleUnknown, Outcome: sigobserve.OutcomeOK,
-		Level: t.Level, Previous: t.Previous, Reason: t.Reason,
-	})
+	s.record(t.Event())
 	// A release is stored by whoever makes it, together with its audit entry.
 	if t.Reason != sigobserve.ReasonReleased {
 		t.Since = storable(t.Since)
