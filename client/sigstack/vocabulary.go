@@ -36,22 +36,12 @@ type vocabularies struct {
 
 func newVocabularies() vocabularies {
 	return vocabularies{
-		ops: []sigobserve.Op{
-			sigobserve.OpVerify, sigobserve.OpSign, sigobserve.OpGetSigner,
-			sigobserve.OpOwnerVerifier, sigobserve.OpIssuerVerifier, sigobserve.OpAuditorVerifier,
-			sigobserve.OpIsMe, sigobserve.OpGetAuditInfo, sigobserve.OpBind,
-			sigobserve.OpRegisterSigner, sigobserve.OpRegisterIdentityDescriptor,
-			sigobserve.OpEscalation, other,
-		},
-		roles: []sigobserve.Role{
-			sigobserve.RoleOwner, sigobserve.RoleIssuer, sigobserve.RoleAuditor, sigobserve.RoleUnknown,
-		},
-		outcomes: []sigobserve.Outcome{
-			sigobserve.OutcomeOK, sigobserve.OutcomeError, sigobserve.OutcomeInvalid, sigobserve.OutcomeThrottled, other,
-		},
-		paths:  []sigobserve.Path{sigobserve.PathCache, sigobserve.PathRouted, sigobserve.PathFallback, other},
-		caches: []sigobserve.CacheResult{sigobserve.CacheHit, sigobserve.CacheMiss, other},
-		levels: []sigobserve.Level{sigobserve.LevelNormal, sigobserve.LevelSoft, sigobserve.LevelBlocked, other},
+		ops:      append(sigobserve.Ops(), other),
+		roles:    sigobserve.Roles(),
+		outcomes: append(sigobserve.Outcomes(), other),
+		paths:    append(sigobserve.Paths(), other),
+		caches:   append(sigobserve.CacheResults(), other),
+		levels:   []sigobserve.Level{sigobserve.LevelNormal, sigobserve.LevelSoft, sigobserve.LevelBlocked, other},
 		reasons: []sigobserve.Reason{
 			sigobserve.ReasonRate, sigobserve.ReasonInvalidSignatureRate, sigobserve.ReasonErrorRate,
 			sigobserve.ReasonBlockExpired, sigobserve.ReasonQuietPeriod, sigobserve.ReasonReleased, other,

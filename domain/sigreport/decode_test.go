@@ -73,9 +73,16 @@ func TestBadEventIsNamedAndNeverRepeated(t *testing.T) {
 		{`"time":"2026-01-02T12:00:00"`, ".time", "offset"},
 		{`"time":1767355200`, ".time", "RFC 3339"},
 		{`"err":{"SECRET":1}`, ".err", "a string"},
+		{`"role":"owner","role":"SECRET"`, ".role", "only once"},
 		{`"SECRET":1`, "", "only the fields op, principal"},
 	} {
-		bad := good[:len(good)-1] + "," + row.member + "}"
+		bad := "{" + row.member
+		for _, required := range []string{`"op":"verify"`, `"outcome":"ok"`} {
+			if key, _, _ := strings.Cut(required, ":"); !strings.HasPrefix(row.member, key) {
+				bad += "," + required
+			}
+		}
+		bad += "}"
 		_, err := sigreport.DecodeBatch([]byte(`{"events":[` + good + "," + bad + "]}"))
 		got, ok := errors.AsType[*fault.Error](err)
 		if !ok || got.Code != fault.Invalid || got.Field != "events[1]"+row.field ||
@@ -90,6 +97,7 @@ func TestBadBatchIsRefused(t *testing.T) {
 	for data, want := range map[string]fault.Code{
 		`{"events":[]}`:                "",
 		`{}`:                           fault.Invalid,
+		`{"events":[],"events":[]}`:    fault.Invalid,
 		`{"events":null}`:              fault.Invalid,
 		`{"events":[null]}`:            fault.Invalid,
 		`{"events":[],"source":1}`:     fault.Invalid,
@@ -109,7 +117,7 @@ func TestBadBatchIsRefused(t *testing.T) {
 	}
 }
 
-// FuzzDecodeEvent holds the scanner to encoding/json on all that it accepts.
+// FuzzDecodeEvent holds the scanner to encoding/json on all that it accepts, and all that it calls malformed.
 func FuzzDecodeEvent(f *testing.F) {
 	full, _ := json.Marshal(typical(0))
 	f.Add(full)
@@ -119,6 +127,9 @@ func FuzzDecodeEvent(f *testing.F) {
 		if err != nil {
 			if fault.CodeOf(err) == fault.Internal {
 				t.Fatalf("an error without a code: %v", err)
+			}
+			if fault.CodeOf(err) == fault.Malformed && json.Valid(data) {
+				t.Fatalf("refused what is JSON: %v", err)
 			}
 			return
 		}

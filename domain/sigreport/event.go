@@ -58,13 +58,13 @@ func From(e sigobserve.Event, at time.Time) Event {
 	report := Event{
 		Op:         e.Op,
 		Principal:  principal,
-		Role:       ifAmong(roles(), e.Role),
+		Role:       ifAmong(sigobserve.Roles(), e.Role),
 		Outcome:    cmp.Or(e.Outcome, sigobserve.OutcomeOf(e.Err)),
 		DurationMs: min(float64(max(e.Duration, 0))/float64(time.Millisecond), maxDurationMs),
 		Metered:    e.Metered,
 		Time:       at.UTC(),
-		Path:       ifAmong(paths(), e.Path),
-		Cache:      ifAmong(cacheResults(), e.Cache),
+		Path:       ifAmong(sigobserve.Paths(), e.Path),
+		Cache:      ifAmong(sigobserve.CacheResults(), e.Cache),
 	}
 	if e.Err != nil {
 		report.Err = redact.New(redact.Known{}).Redact(e.Err.Error()).Shorten(maxErrorRunes).String()

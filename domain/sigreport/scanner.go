@@ -2,14 +2,16 @@ package sigreport
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/statusportal/portal/domain/fault"
 )
 
-// A scanner reads the little of JSON that a report needs, several times as fast as
-// encoding/json. The strings that it returns are parts of its text, so they cost no allocation.
+// A scanner reads the little of JSON that a report needs, as encoding/json alone would
+// take most of the 5 µs that the portal has for an event. The strings that it returns
+// are parts of its text, so they cost no allocation.
 type scanner struct {
 	text string
 	at   int
@@ -64,13 +66,19 @@ func (s *scanner) list(closing string, item func() error) error {
 	}
 }
 
-// members calls member with each key of an object that has been opened, for it to read the value.
+// members calls member with each key of an object that has been opened, for it to read
+// the value. It refuses a repeated key, so member must refuse one that it does not know.
 func (s *scanner) members(member func(key string) error) error {
+	seen := make([]string, 0, 16)
 	return s.list("}", func() error {
 		key, ok := s.string()
 		if !ok || !s.take(":") || s.peek() == 0 {
 			return s.malformed()
 		}
+		if slices.Contains(seen, key) {
+			return fault.Field(key, "must be given only once")
+		}
+		seen = append(seen, key)
 		return member(key)
 	})
 }

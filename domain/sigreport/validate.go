@@ -25,18 +25,18 @@ func (e Event) Validate() error {
 // validateRest checks all but the principal.
 func (e Event) validateRest() error {
 	switch {
-	case !slices.Contains(ops(), e.Op):
-		return notAmong("op", ops())
-	case e.Role != "" && !slices.Contains(roles(), e.Role):
-		return notAmong("role", roles())
-	case !slices.Contains(outcomes(), e.Outcome):
-		return notAmong("outcome", outcomes())
+	case !slices.Contains(sigobserve.Ops(), e.Op):
+		return notAmong("op", sigobserve.Ops())
+	case e.Role != "" && !slices.Contains(sigobserve.Roles(), e.Role):
+		return notAmong("role", sigobserve.Roles())
+	case !slices.Contains(sigobserve.Outcomes(), e.Outcome):
+		return notAmong("outcome", sigobserve.Outcomes())
 	case !(e.DurationMs >= 0 && e.DurationMs <= maxDurationMs):
 		return badDuration()
-	case e.Path != "" && !slices.Contains(paths(), e.Path):
-		return notAmong("path", paths())
-	case e.Cache != "" && !slices.Contains(cacheResults(), e.Cache):
-		return notAmong("cache", cacheResults())
+	case e.Path != "" && !slices.Contains(sigobserve.Paths(), e.Path):
+		return notAmong("path", sigobserve.Paths())
+	case e.Cache != "" && !slices.Contains(sigobserve.CacheResults(), e.Cache):
+		return notAmong("cache", sigobserve.CacheResults())
 	default:
 		return nil
 	}
@@ -70,31 +70,4 @@ func notAmong[T ~string](field string, words []T) error {
 		list[i] = string(word)
 	}
 	return fault.Field(field, "must be one of %s", strings.Join(list, ", "))
-}
-
-func ops() []sigobserve.Op {
-	return []sigobserve.Op{
-		sigobserve.OpVerify, sigobserve.OpSign, sigobserve.OpGetSigner,
-		sigobserve.OpOwnerVerifier, sigobserve.OpIssuerVerifier, sigobserve.OpAuditorVerifier,
-		sigobserve.OpIsMe, sigobserve.OpGetAuditInfo, sigobserve.OpBind,
-		sigobserve.OpRegisterSigner, sigobserve.OpRegisterIdentityDescriptor, sigobserve.OpEscalation,
-	}
-}
-
-func roles() []sigobserve.Role {
-	return []sigobserve.Role{sigobserve.RoleOwner, sigobserve.RoleIssuer, sigobserve.RoleAuditor, sigobserve.RoleUnknown}
-}
-
-func outcomes() []sigobserve.Outcome {
-	return []sigobserve.Outcome{
-		sigobserve.OutcomeOK, sigobserve.OutcomeError, sigobserve.OutcomeInvalid, sigobserve.OutcomeThrottled,
-	}
-}
-
-func paths() []sigobserve.Path {
-	return []sigobserve.Path{sigobserve.PathCache, sigobserve.PathRouted, sigobserve.PathFallback}
-}
-
-func cacheResults() []sigobserve.CacheResult {
-	return []sigobserve.CacheResult{sigobserve.CacheHit, sigobserve.CacheMiss}
 }
