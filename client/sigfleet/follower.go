@@ -7,6 +7,7 @@ import (
 
 	"github.com/statusportal/portal/client/sigstack"
 	"github.com/statusportal/portal/domain/escalation"
+	"github.com/statusportal/portal/domain/sigobserve"
 	"github.com/statusportal/portal/domain/sigreport"
 )
 
@@ -88,9 +89,18 @@ func (f *follower) applyReleases(releases []sigreport.Release) {
 	}
 	for principal, at := range listed {
 		isNew := at.After(f.released[principal])
-		if isNew && f.stack.Standing(principal).Since.Before(f.clock.toLocal(at).Add(releaseGrace)) {
+		if isNew && f.earnedAt(principal).Before(f.clock.toLocal(at).Add(releaseGrace)) {
 			f.stack.Release(principal)
 		}
 	}
 	f.released = listed
+}
+
+// earnedAt returns when a principal earned its level. What follows a block was earned with it.
+func (f *follower) earnedAt(principal string) time.Time {
+	standing := f.stack.Standing(principal)
+	if standing.Reason == sigobserve.ReasonBlockExpired {
+		return standing.Since.Add(-f.stack.Config().BlockDuration)
+	}
+	return standing.Since
 }

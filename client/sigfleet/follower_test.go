@@ -79,6 +79,18 @@ func TestAReleaseHeardLateSparesALaterLevel(t *testing.T) {
 	})
 }
 
+func TestAReleaseHeardAfterTheBlockLiftsWhatFollowedIt(t *testing.T) {
+	withEachSkew(t, func(r *rig) {
+		r.earnBlock()
+		r.portal.change(r.portal.release)
+		pass(2 * time.Minute)
+		r.start()
+		if got := r.Throttled(); len(got) != 0 {
+			r.tb.Errorf("throttled: %v", got)
+		}
+	})
+}
+
 func TestASlowAnswerIsNotTakenForSkew(t *testing.T) {
 	inBubble(t, func(r *rig) {
 		r.portal.block()

@@ -65,7 +65,10 @@ func New(config Config) (*Member, error) {
 		return &Member{stack: stack}, nil
 	}
 
-	counter, err := droppedCounter(config.Registerer, config.Source)
+	counter, err := sigstack.NewCounter(config.Registerer, config.Source, prometheus.CounterOpts{
+		Name: "identity_signature_reports_dropped_total",
+		Help: "Signature events that were given up on before the portal confirmed them.",
+	})
 	if err != nil {
 		return nil, err
 	}

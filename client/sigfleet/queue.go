@@ -1,23 +1,21 @@
 package sigfleet
 
 import (
-	"errors"
-	"fmt"
 	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/statusportal/portal/client/sigstack"
 	"github.com/statusportal/portal/domain/sigobserve"
 )
 
 const (
 	// queueSize takes about 3 MiB.
 	queueSize = 16_384
-	// routineRoom keeps the last quarter for failures, which a flood of successes
-	// or refusals would otherwise crowd out.
-	routineRoom = queueSize * 3 / 4
+	// refusalRoom keeps a blocked caller's refusals, which the portal only counts, from
+	// crowding out what it judges. Successes and failures share all of the queue: to
+	// favour failures would raise an honest caller's ratios at the portal.
+	refusalRoom = queueSize * 3 / 4
 )
 
 type timedEvent struct {
@@ -41,8 +39,7 @@ func (q *queue) Observe(e sigobserve.Event) {
 	if e.Op == sigobserve.OpEscalation {
 		return // The portal makes its own.
 	}
-	failed := e.Outcome == sigobserve.OutcomeInvalid || e.Outcome == sigobserve.OutcomeError
-	if !failed && len(q.events) >= routineRoom {
+	if e.Outcome == sigobserve.OutcomeThrottled && len(q.events) >= refusalRoom {
 		q.drop(1)
 		return
 	}
@@ -56,20 +53,4 @@ func (q *queue) Observe(e sigobserve.Event) {
 func (q *queue) drop(events int) {
 	q.dropped.Add(uint64(events)) //nolint:gosec // A count is not negative.
 	q.counter.Add(float64(events))
-}
-
-// droppedCounter returns the source's series of a metric that all members on a registry share.
-func droppedCounter(registerer prometheus.Registerer, source sigstack.Source) (prometheus.Counter, error) {
-	family := prometheus.NewCounterVec(prometheus.CounterOpts{
-		Name: "identity_signature_reports_dropped_total",
-		Help: "Signature events that were given up on before the portal confirmed them.",
-	}, []string{"network", "channel", "namespace"})
-	if err := registerer.Register(family); err != nil {
-		taken, _ := errors.AsType[prometheus.AlreadyRegisteredError](err)
-		var shared bool
-		if family, shared = taken.ExistingCollector.(*prometheus.CounterVec); !shared {
-			return nil, fmt.Errorf("register the count of dropped reports: %w", err)
-		}
-	}
-	return family.GetMetricWithLabelValues(source.Network, source.Channel, source.Namespace)
 }

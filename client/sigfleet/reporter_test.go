@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -101,10 +102,26 @@ func TestABatchIsSentAgainOnlyIfItCannotHaveArrived(t *testing.T) {
 	})
 }
 
-func TestAFloodLeavesRoomForFailures(t *testing.T) {
+func TestAnOverflowKeepsTheShareOfFailures(t *testing.T) {
 	inBubble(t, func(r *rig) {
 		r.start()
-		r.observe(20_000, success())
+		for range 10_000 {
+			r.observe(9, success())
+			r.Observe(verification(honest, sigobserve.OutcomeInvalid))
+		}
+		pass(time.Second)
+		r.wantCounts(16_384, 100_000-16_384)
+		failures := slices.DeleteFunc(r.portal.events, func(e sigreport.Event) bool { return e.Outcome == sigobserve.OutcomeOK })
+		if len(failures) != 16_384/10 {
+			t.Errorf("one in ten failed, and the portal was told of %d", len(failures))
+		}
+	})
+}
+
+func TestAFloodOfRefusalsLeavesRoomForFailures(t *testing.T) {
+	inBubble(t, func(r *rig) {
+		r.start()
+		r.observe(20_000, verification(honest, sigobserve.OutcomeThrottled))
 		r.earnBlock()
 		pass(time.Second)
 		r.wantCounts(12_288+4, 20_000-12_288)

@@ -15,9 +15,6 @@ type families struct {
 }
 
 func registerFamilies(registerer prometheus.Registerer) (families, error) {
-	labels := func(further ...string) []string {
-		return append([]string{"network", "channel", "namespace"}, further...)
-	}
 	counter := func(name, help string, further ...string) *prometheus.CounterVec {
 		return prometheus.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels(further...))
 	}
@@ -58,6 +55,20 @@ func registerFamilies(registerer prometheus.Registerer) (families, error) {
 		return families{}, fmt.Errorf("register the signature metrics: %w", err)
 	}
 	return f, nil
+}
+
+// NewCounter returns a source's series of a further counter. Like the seven metrics,
+// it has the source's labels, and all sources on a registry share it.
+func NewCounter(registerer prometheus.Registerer, source Source, options prometheus.CounterOpts) (prometheus.Counter, error) {
+	family := prometheus.NewCounterVec(options, labels())
+	if err := share(registerer, &family); err != nil {
+		return nil, fmt.Errorf("register %s: %w", options.Name, err)
+	}
+	return family.GetMetricWithLabelValues(source.Network, source.Channel, source.Namespace)
+}
+
+func labels(further ...string) []string {
+	return append([]string{"network", "channel", "namespace"}, further...)
 }
 
 // share registers *family, or replaces it with the one that an earlier source registered.
