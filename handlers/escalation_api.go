@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/statusportal/portal/domain/access"
+	"github.com/statusportal/portal/domain/fault"
 	"github.com/statusportal/portal/domain/sigreport"
 	"github.com/statusportal/portal/internal/fleet"
 )
@@ -18,7 +19,7 @@ func (s *server) takeSignatureEvents(c echo.Context, _ access.Caller) error {
 	var body bytes.Buffer
 	body.Grow(int(min(max(c.Request().ContentLength, 0), maxBody)) + bytes.MinRead)
 	if _, err := body.ReadFrom(limitedBody(c)); err != nil {
-		return bodyError(err)
+		return batchError(err)
 	}
 	batch, err := sigreport.DecodeBatch(bytes.TrimPrefix(body.Bytes(), []byte("\ufeff")))
 	if err != nil {
@@ -30,6 +31,14 @@ func (s *server) takeSignatureEvents(c echo.Context, _ access.Caller) error {
 	return sendJSON(c, http.StatusAccepted, struct {
 		Accepted int `json:"accepted"`
 	}{len(batch.Events)})
+}
+
+// batchError warns that a batch within [sigreport.MaxBatch] can still be too large.
+func batchError(err error) error {
+	if err = bodyError(err); fault.CodeOf(err) == fault.TooLarge {
+		return fault.New(fault.TooLarge, "A batch must be at most 1 MiB, however few its events. Split it: 3,000 without err fit.")
+	}
+	return err
 }
 
 func (s *server) throttledPrincipals(c echo.Context, _ access.Caller) error {
@@ -59,12 +68,12 @@ func (s *server) releasePrincipal(c echo.Context, caller access.Caller) error {
 	if err := s.decodeJSON(c, &request); err != nil {
 		return err
 	}
-	answer, err := s.Fleet.Release(c.Request().Context(), caller, request, c.Request().Header.Get("Idempotency-Key"))
+	answer, err := s.Fleet.Release(c.Request().Context(), caller, request, idempotencyKey(c))
 	if err != nil {
 		return err
 	}
 	if answer.Replayed {
 		c.Response().Header().Set("Idempotent-Replayed", "true")
 	}
-	return sendJSON(c, http.StatusOK, answer)
+	return c.JSONBlob(http.StatusOK, append(answer.JSON, '\n'))
 }

@@ -43,10 +43,14 @@ func TestABadBatchOfEventsChangesNothing(t *testing.T) {
 	report := func(body string) request { return request{path: "/signature-events", token: token, body: body} }
 	list := func(query string) request { return request{path: "/escalation/principals" + query, token: token} }
 	oneBad := append(slices.Repeat(texts(forgery("ab")), 20), `{"op":"verify","principal":"alice","outcome":"ok"}`)
+	longest := `{"op": "register_identity_descriptor", "principal": "` + sigobserve.Principal(nil) + `", "role": "unknown", ` +
+		`"outcome": "throttled", "durationMs": 0.051234000000000016, "metered": false, ` +
+		`"time": "2026-01-02T12:00:00.123456789+02:00", "path": "fallback", "cache": "miss"} `
 	p.run(t, []row{
 		{"one bad event", report(eventBatch("payments", oneBad...)), want{status: 422, has: texts("events[20].principal"), lacks: texts("alice")}},
 		{"too many", forgeries(token, "payments", "ab", 5001), want{status: 422, has: texts("at most 5000")}},
-		{"too large", forgeries(token, "payments", "ab", 20_000), want{status: 413}},
+		{"too large", forgeries(token, "payments", "ab", 20_000), want{status: 413, has: texts("Split it: 3,000")}},
+		{"as many as that says", report(eventBatch("payments", slices.Repeat(texts(longest), 3000)...)), want{status: 202}},
 		{"an unknown source", forgeries(token, "ledger", "ab", 20), want{status: 422, has: texts("ledger", "default, payments, portal")}},
 		{"nobody is throttled", list(""), want{status: 200, has: texts("[]")}},
 		{"a full batch", forgeries(token, " Payments", "AB", 5000), want{status: 202, has: texts(`"accepted":5000`)}},
