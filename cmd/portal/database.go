@@ -9,30 +9,82 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"syscall"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/statusportal/portal/domain/fault"
 	"github.com/statusportal/portal/internal/config"
 	"github.com/statusportal/portal/internal/store"
+	"github.com/statusportal/portal/internal/vault"
 )
 
+const checkDatabaseSettings = "check --data and PORTAL_DATABASE_URL"
+
 func sqlitePath(dataDir string) string { return filepath.Join(dataDir, "portal.db") }
+
+func makeDataFolder(settings *config.Settings) error {
+	if err := os.MkdirAll(settings.DataDir, 0o700); err != nil {
+		return fmt.Errorf("create the data folder: %w%s", err, diskAdvice(err))
+	}
+	return nil
+}
 
 func openStore(settings *config.Settings) (*store.Store, error) {
 	if settings.DatabaseURL.IsSet() {
 		return store.OpenPostgres(settings.DatabaseURL.Reveal())
 	}
-	// SQLite would let everyone read the file, which matters in a folder that was already there.
+	// SQLite would let everyone read a new file, and would open one that it may not write without a word.
 	path := sqlitePath(settings.DataDir)
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) //nolint:gosec // The operator chooses the folder.
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600) //nolint:gosec // The operator chooses the folder.
 	if err == nil {
 		err = file.Close()
 	}
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("create the database: %w", err)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write to the database: %w%s", err, diskAdvice(err))
 	}
-	return store.OpenSQLite(path)
+	return openExistingStore(settings)
+}
+
+// openExistingStore creates nothing.
+func openExistingStore(settings *config.Settings) (*store.Store, error) {
+	if settings.DatabaseURL.IsSet() {
+		return store.OpenPostgres(settings.DatabaseURL.Reveal())
+	}
+	path := sqlitePath(settings.DataDir)
+	if isMissing(path) {
+		return nil, fmt.Errorf("there is no database at %s; %s", path, checkDatabaseSettings)
+	}
+	db, err := store.OpenSQLite(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w%s", err, diagnoseFolder(settings))
+	}
+	return db, nil
+}
+
+// diagnoseFolder returns what to add to an error of SQLite, which words a full
+// disk as "disk I/O error" and a folder that it may not write as "unable to open".
+func diagnoseFolder(settings *config.Settings) string {
+	if settings.DatabaseURL.IsSet() {
+		return ""
+	}
+	err := vault.Probe(settings.DataDir)
+	if err == nil {
+		return ""
+	}
+	return fmt.Sprintf("; cannot %v%s", err, diskAdvice(err))
+}
+
+// diskAdvice returns what to add to an error of the file system.
+func diskAdvice(err error) string {
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return ". The disk is full: free some space, and delete nothing in the data folder"
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+		return ". The data folder and its files must be writable by the user who runs the portal"
+	default:
+		return ""
+	}
 }
 
 // describeDatabase says which database the settings mean, without its password.
@@ -79,6 +131,6 @@ func explainOutage(settings *config.Settings, err error) error {
 		return errInterrupted
 	default:
 		// The driver names the user, the database and the address, and never the password.
-		return fault.New(fault.Unavailable, "cannot use %s: %v", describeDatabase(settings), outage.Cause)
+		return fault.New(fault.Unavailable, "cannot use %s: %v%s", describeDatabase(settings), outage.Cause, diagnoseFolder(settings))
 	}
 }

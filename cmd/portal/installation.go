@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"sync/atomic"
 
@@ -59,9 +58,9 @@ func openInstallation(cmd *cobra.Command, env environment) (*installation, error
 
 // newInstallation is openInstallation for a caller with settings of its own.
 func newInstallation(settings *config.Settings, cfg *config.Config, env environment) (*installation, error) {
-	err := os.MkdirAll(settings.DataDir, 0o700)
+	err := makeDataFolder(settings)
 	if err != nil {
-		return nil, fmt.Errorf("create the data folder: %w", err)
+		return nil, err
 	}
 	inst := &installation{settings: new(*settings), config: cfg}
 	if inst.settings.SecretKey, err = obtainSecretKey(settings); err != nil {

@@ -21,6 +21,8 @@ func newRootCommand(env environment) *cobra.Command {
 		newMaintenanceCommand(env),
 		newReleaseCommand(env),
 		newReplayCommand(env),
+		newBackupCommand(env),
+		newRestoreCommand(env),
 		newImportCommand(env),
 		newHealthCommand(env),
 		newVersionCommand(env),

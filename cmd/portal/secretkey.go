@@ -39,6 +39,15 @@ func findSecretKey(settings *config.Settings) (config.Secret, error) {
 	return config.NewSecret(key), err
 }
 
+// findVault is the vault of [findSecretKey], or nil if there is no key.
+func findVault(settings *config.Settings) (*vault.Vault, error) {
+	key, err := findSecretKey(settings)
+	if err != nil || !key.IsSet() {
+		return nil, err
+	}
+	return vault.New(key.Reveal())
+}
+
 func isMissing(path string) bool {
 	_, err := os.Stat(path)
 	return errors.Is(err, fs.ErrNotExist)

@@ -69,6 +69,13 @@ func newSaver(options Options) *saver {
 	}
 }
 
+// SavedRevision returns the revision of the facts that a folder keeps; zero if the vault can read none.
+func SavedRevision(v *vault.Vault, saveDir string) int64 {
+	// What cannot be read has no revision, and a start would ignore it too.
+	saved, _ := newSaver(Options{Vault: v, SaveDir: saveDir}).facts.Load()
+	return saved.Facts.Revision
+}
+
 // restore starts from what was saved, if anything. A damaged file is replaced at the next contact.
 func (s *Service) restore() {
 	saved, err := s.saver.facts.Load()

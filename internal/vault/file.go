@@ -47,10 +47,30 @@ func (f *File[T]) Save(value T) error {
 	}
 	content, err := json.Marshal(value)
 	if err == nil {
-		err = writeDurably(f.path, f.vault.Seal(f.purpose, content), os.Rename)
+		err = Replace(f.path, writing(f.vault.Seal(f.purpose, content)))
 	}
 	if err != nil {
-		return fmt.Errorf("write %s: %w", filepath.Base(f.path), err)
+		return fmt.Errorf("save %s: %w", filepath.Base(f.path), err)
 	}
 	return nil
+}
+
+// RemoveSaved removes from a folder the files whose names end in ".saved", as
+// those of a [File] do. With an empty path, it does nothing.
+func RemoveSaved(folder string) error {
+	if folder == "" {
+		return nil
+	}
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".saved" {
+			if err := os.Remove(filepath.Join(folder, entry.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	return syncFolder(folder)
 }

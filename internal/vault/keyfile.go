@@ -27,10 +27,9 @@ func LoadOrCreateKey(path string) (string, error) {
 	return strings.TrimSpace(string(key)), nil
 }
 
-// createKeyFile links a finished draft into place. Nobody can read half a key,
-// and a link, unlike a rename, never replaces the key of whoever came first.
+// createKeyFile lets nobody read half a key, and keeps the key of whoever came first.
 func createKeyFile(path string) error {
-	err := writeDurably(path, []byte(rand.Text()+rand.Text()+"\n"), os.Link)
+	err := Create(path, writing([]byte(rand.Text()+rand.Text()+"\n")))
 	if errors.Is(err, fs.ErrExist) {
 		return nil
 	}
