@@ -38,7 +38,9 @@ func newBackupCommand(env environment) *cobra.Command {
 			"The file holds neither the secret key nor portal.yaml, and does hold subscribers' addresses.",
 		Args: oneFile,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if b.settings, err = loadSettings(cmd, env); err != nil {
+			if b.settings, err = loadSettings(cmd, env); lacksSecretKey(err) {
+				return fmt.Errorf("set %s to the portal's key. If that is lost, set any other and add --without-key", config.SecretKeyVariable)
+			} else if err != nil {
 				return err
 			}
 			b.path = args[0]

@@ -75,10 +75,10 @@ func diagnoseFolder(settings *config.Settings) string {
 	return fmt.Sprintf("; cannot %v%s", err, diskAdvice(err))
 }
 
-// diskAdvice returns what to add to an error of the file system.
+// diskAdvice returns what to add to an error of the file system or the database.
 func diskAdvice(err error) string {
 	switch {
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), store.IsDiskFull(err):
 		return ". The disk is full: free some space, and delete nothing in the data folder"
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
 		return ". The data folder and its files must be writable by the user who runs the portal"
@@ -129,6 +129,8 @@ func explainOutage(settings *config.Settings, err error) error {
 		return err
 	case errors.Is(err, context.Canceled):
 		return errInterrupted
+	case store.IsDiskFull(err):
+		return fault.New(fault.Unavailable, "cannot use %s: %v%s", describeDatabase(settings), outage.Cause, diskAdvice(err))
 	default:
 		// The driver names the user, the database and the address, and never the password.
 		return fault.New(fault.Unavailable, "cannot use %s: %v%s", describeDatabase(settings), outage.Cause, diagnoseFolder(settings))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/statusportal/portal/internal/backup"
 	"github.com/statusportal/portal/internal/config"
+	"github.com/statusportal/portal/internal/store"
 	"github.com/statusportal/portal/internal/vault"
 )
 
@@ -31,7 +32,9 @@ func newRestoreCommand(env environment) *cobra.Command {
 			"The backup may be of SQLite or of PostgreSQL. If the restore fails, the database stays as it was.",
 		Args: oneFile,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if r.settings, err = loadSettings(cmd, env); err != nil {
+			if r.settings, err = loadSettings(cmd, env); lacksSecretKey(err) && !r.newKey {
+				return fmt.Errorf("nothing was restored: %w", keyIsElsewhere(nil))
+			} else if err != nil {
 				return err
 			}
 			r.path = args[0]
@@ -72,23 +75,42 @@ func (r restoreRun) run(ctx context.Context) (file *backup.File, result backup.R
 	if err := makeDataFolder(r.settings); err != nil {
 		return nil, result, err
 	}
-	if target.Vault == nil {
-		key, err := obtainSecretKey(r.settings)
-		if err != nil {
-			return nil, result, err
-		}
-		if target.Vault, err = vault.New(key.Reveal()); err != nil {
-			return nil, result, err
-		}
-	}
 	if target.Store, err = openStore(r.settings); err != nil {
 		return nil, result, err
 	}
 	// By then the restore is durable, or has failed for a reason of its own.
 	defer target.Store.Close()
-
+	if target.Vault == nil {
+		if target.Vault, err = r.generateKey(ctx, target.Store); err != nil {
+			return nil, result, err
+		}
+	}
 	result, err = file.Restore(ctx, target, time.Now())
 	return file, result, err
+}
+
+// generateKey puts none beside a database that is in use, where it would be mistaken for the right one.
+func (r restoreRun) generateKey(ctx context.Context, db *store.Store) (*vault.Vault, error) {
+	if err := backup.AwaitVacancy(ctx, db); err != nil {
+		return nil, err
+	}
+	key, err := vault.LoadOrCreateKey(secretKeyPath(r.settings.DataDir))
+	if err != nil {
+		return nil, err
+	}
+	return vault.New(key)
+}
+
+// keyIsElsewhere takes nil for settings that name PostgreSQL and no key.
+func keyIsElsewhere(settings *config.Settings) error {
+	oldKey, newKey := "set "+config.SecretKeyVariable+" to that key", "add --new-key"
+	if settings == nil {
+		newKey = "set it to a new one and " + newKey
+	} else if !settings.SecretKey.IsSet() {
+		oldKey += ", or copy the old secret.key to " + secretKeyPath(settings.DataDir)
+	}
+	return fmt.Errorf("the backup was made with a secret key that is not here. Either\n  - %s; or\n"+
+		"  - %s, which restores all but second factors and signing keys", oldKey, newKey)
 }
 
 func (r restoreRun) explain(ctx context.Context, err error) error {
@@ -97,10 +119,7 @@ func (r restoreRun) explain(ctx context.Context, err error) error {
 	case ctx.Err() != nil:
 		return errInterrupted
 	case errors.Is(err, backup.ErrOtherKey):
-		return fmt.Errorf("the backup's secret key is not here. There are two ways on:\n"+
-			"  - set %s to that key, or copy the old secret.key to %s; or\n"+
-			"  - add --new-key, which restores all but second factors and signing keys",
-			config.SecretKeyVariable, secretKeyPath(r.settings.DataDir))
+		return keyIsElsewhere(r.settings)
 	case errors.Is(err, backup.ErrNotEmpty):
 		return fmt.Errorf("%s: %w. Restore into a new data folder or a new PostgreSQL database", database, err)
 	case errors.Is(err, backup.ErrRunning):

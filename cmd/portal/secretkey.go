@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/statusportal/portal/internal/config"
 	"github.com/statusportal/portal/internal/vault"
@@ -46,6 +47,11 @@ func findVault(settings *config.Settings) (*vault.Vault, error) {
 		return nil, err
 	}
 	return vault.New(key.Reveal())
+}
+
+// lacksSecretKey reports that the settings were refused for naming PostgreSQL and no key.
+func lacksSecretKey(err error) bool {
+	return err != nil && strings.HasPrefix(err.Error(), config.SecretKeyVariable+" is required")
 }
 
 func isMissing(path string) bool {

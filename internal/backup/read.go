@@ -152,28 +152,36 @@ func decode(kind store.ColumnKind, value any) (_ any, fits bool) {
 
 // finish takes the trailer, which proves that what came before it is whole.
 func (f *File) finish() error {
-	var end trailer
-	switch {
-	case json.Unmarshal(f.line, &end) != nil || end.SHA256 == "":
-		return f.damaged("the trailer is missing")
-	case !maps.Equal(end.Rows, f.counts):
+	end, err := f.verify()
+	if err == nil && !maps.Equal(end.Rows, f.counts) {
 		return f.damaged("the trailer counts other rows than the file has")
-	case end.SHA256 != hex.EncodeToString(f.sum.Sum(nil)):
-		return f.damaged("the checksum does not match")
+	}
+	return err
+}
+
+func (f *File) verify() (end trailer, err error) {
+	if json.Unmarshal(f.line, &end) != nil || end.SHA256 == "" {
+		return end, f.damaged("the trailer is missing")
+	}
+	if end.SHA256 != hex.EncodeToString(f.sum.Sum(nil)) {
+		return end, f.damaged("the checksum does not match")
 	}
 	if err := f.advance(); err != nil || f.line == nil {
-		return err
+		return end, err
 	}
-	return f.damaged("there is more after the trailer")
+	return end, f.damaged("there is more after the trailer")
 }
 
 // blame returns the file's own fault, if it has one, for a row that the database refused.
-// Damage can make a row that is well formed, and gzip tells only at the end.
+// Damage can make a row that is well formed, and shows only at the end.
 func (f *File) blame(refusal error) error {
-	for f.line != nil {
+	for f.line != nil && !bytes.HasPrefix(f.line, []byte(`{"rows":`)) {
 		if err := f.advance(); err != nil {
 			return err
 		}
+	}
+	if _, err := f.verify(); err != nil {
+		return err
 	}
 	return refusal
 }

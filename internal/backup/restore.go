@@ -3,8 +3,6 @@ package backup
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/statusportal/portal/domain/access"
@@ -48,7 +46,7 @@ func (f *File) Restore(ctx context.Context, into Target, now time.Time) (result 
 	if result.Rekeyed && !into.NewKey {
 		return Result{}, ErrOtherKey
 	}
-	if err := awaitStop(ctx, into.Store); err != nil {
+	if err := AwaitVacancy(ctx, into.Store); err != nil {
 		return Result{}, err
 	}
 	book := new(addressBook)
@@ -84,44 +82,6 @@ func (f *File) Restore(ctx context.Context, into Target, now time.Time) (result 
 	return result, nil
 }
 
-func requireEmpty(db *store.Dump) error {
-	tables, err := db.TablesInUse()
-	if err == nil && len(tables) > 0 {
-		err = fmt.Errorf("%w: it has rows in %s", ErrNotEmpty, strings.Join(tables, ", "))
-	}
-	return err
-}
-
-// awaitStop tells a portal that runs, and renews its lease within seconds, from
-// one that was killed, whose lease runs out. The first would go on with the keys
-// and the status of the database that is being replaced.
-func awaitStop(ctx context.Context, db *store.Store) error {
-	const pollInterval = 250 * time.Millisecond
-	var first time.Time
-	for {
-		var end time.Time
-		err := db.Dump(ctx, func(dump *store.Dump) (err error) {
-			if err = requireEmpty(dump); err == nil {
-				end, err = dump.LeaseEnd()
-			}
-			return err
-		})
-		switch {
-		case err != nil || time.Now().After(end):
-			return err
-		case first.IsZero():
-			first = end
-		case end.After(first):
-			return ErrRunning
-		}
-		select {
-		case <-time.After(pollInterval):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
 // load fills tables of the backup's own schema, and then migrates them as a start would.
 func (f *File) load(db *store.Refill, book *addressBook) error {
 	if err := db.Reset(f.Schema); err != nil {
@@ -153,8 +113,8 @@ func (f *File) load(db *store.Refill, book *addressBook) error {
 	return db.MigrateTo(latest)
 }
 
-// settle ends what may have ended since the backup: who knows which sessions
-// were signed out, and which notices were sent?
+// settle ends what may have ended since the backup: nothing tells which sessions
+// were signed out, or which notices were sent.
 func (f *File) settle(db *store.Refill, rekeyed bool, now time.Time) (unsent int64, err error) {
 	say, detail := redact.New(redact.Known{}).Redact, ""
 	if rekeyed {
