@@ -64,7 +64,7 @@ func newInstallation(settings *config.Settings, cfg *config.Config, env environm
 	}
 	inst := &installation{settings: new(*settings), config: cfg}
 	if inst.settings.SecretKey, err = obtainSecretKey(settings); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w%s", err, diskAdvice(err))
 	}
 	if inst.vault, err = vault.New(inst.settings.SecretKey.Reveal()); err != nil {
 		return nil, err

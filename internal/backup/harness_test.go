@@ -2,22 +2,19 @@ package backup
 
 import (
 	"bytes"
+	"context"
 	"log/slog"
-	"net/netip"
 	"net/url"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/pquerna/otp/totp"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/statusportal/portal/domain/access"
-	"github.com/statusportal/portal/domain/escalation"
 	"github.com/statusportal/portal/domain/redact"
-	"github.com/statusportal/portal/domain/sigobserve"
-	"github.com/statusportal/portal/domain/sigreport"
 	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/domain/uptime"
 	"github.com/statusportal/portal/internal/auth"
@@ -169,6 +166,20 @@ func start(tb testing.TB, db *store.Store, key string, now time.Time) *portal {
 	sure(p.auth.SetupLink(ctx))(tb)
 	must(tb, p.service.Start(ctx))
 	return p
+}
+
+// loseRedis runs the portal until it has stored a probe's verdict.
+func (p *portal) loseRedis(tb testing.TB) {
+	tb.Helper()
+	ctx, stop := context.WithCancel(tb.Context())
+	defer stop()
+	var running errgroup.Group
+	running.Go(func() error { return p.service.Run(ctx) })
+	before := p.service.Situation().Facts.Revision
+	p.service.ObserveHealth("redis", status.Unavailable)
+	testenv.WaitUntil(tb, "the verdict is stored", func() bool { return p.service.Situation().Facts.Revision > before })
+	stop()
+	must(tb, running.Wait())
 }
 
 func (p *portal) signIn(tb testing.TB, code string) (session string, err error) {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/fault"
-	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/internal/auth"
 	"github.com/statusportal/portal/internal/service"
 	"github.com/statusportal/portal/internal/store"
@@ -75,13 +74,13 @@ func TestWhatEndedSinceTheBackupIsNotAnnouncedAgain(t *testing.T) {
 	db, afterTheWindow := newSQLite(t), sampleStart.Add(7*time.Hour)
 	sure(restore(t, content, Target{Store: db, Vault: vaultOf(t, sampleKey)}, afterTheWindow))(t)
 	p := start(t, db, sampleKey, afterTheWindow.Add(time.Minute))
-	want(t, "the windows", len(p.service.Situation().Facts.Windows), 0)
+	want(t, "the window that is left", only(t, "windows", p.service.Situation().Facts.Windows).Reason.String(), "Weekly upkeep.")
 	// Webhooks are told the state that the portal is back with.
 	want(t, "what is queued", p.events(t, store.DeliveryPending), []string{"status.state_changed"})
 
 	// What ends after the restore is news, however late it is recorded.
 	end := p.now.Add(time.Hour).Format(time.RFC3339)
-	sure(p.service.Submit(t.Context(), host, service.SetMaintenance{Reason: "Another.", EstimatedEndAt: &end}))(t)
+	sure(p.service.Submit(t.Context(), host, service.SetMaintenance{Reason: "Another.", EstimatedEndAt: &end, Separate: true}))(t)
 	if events := start(t, db, sampleKey, p.now.Add(2*time.Hour)).events(t, store.DeliveryPending); !slices.Contains(events, "maintenance.completed") {
 		t.Errorf("what is queued = %v, want the end of the later window", events)
 	}
@@ -159,12 +158,25 @@ func TestOnlyWhatNobodyMadeIsReplaced(t *testing.T) {
 		want(t, "that database", contentOf(t, used.Store), before)
 
 		started := start(t, open(t), otherKey, sampleStart)
-		started.service.ObserveHealth("redis", status.Unavailable)
-		must(t, started.service.Start(t.Context()))
+		started.loseRedis(t)
 		_, err = started.signIn(t, known.RecoveryCode)
 		want(t, "a sign-in before the restore", fault.CodeOf(err), fault.Unauthenticated)
 		sure(restore(t, content, Target{Store: started.Store, Vault: vaultOf(t, sampleKey)}, restoreTime))(t)
 		start(t, started.Store, sampleKey, restoreTime).wantSample(t, known)
+	})
+}
+
+func TestAKilledPortalIsWaitedOut(t *testing.T) {
+	t.Parallel()
+	onEachDatabase(t, func(t *testing.T, open database) {
+		db, end := start(t, open(t), sampleKey, sampleStart).Store, time.Now().UTC().Add(time.Second).Truncate(time.Millisecond)
+		must(t, db.Update(t.Context(), func(tx *store.Tx) error {
+			ctx, sqlTx := tx.SQL()
+			_, err := sqlTx.ExecContext(ctx, `INSERT INTO river_leader (leader_id, elected_at, expires_at) VALUES ('killed', $1, $1)`, end)
+			return err
+		}))
+		must(t, AwaitVacancy(t.Context(), db))
+		want(t, "the lease has run out", time.Now().After(end), true)
 	})
 }
 

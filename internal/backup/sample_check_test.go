@@ -75,10 +75,11 @@ func (p *portal) wantStatus(t *testing.T) {
 	want(t, "the pause's reason", pause.Reason.String(), sampleReason)
 	want(t, "the pause's start", pause.ActivatedAt, sampleStart)
 	want(t, "the degraded component", only(t, "degradations", facts.Degradations).Component, "defi")
-	window := only(t, "windows", facts.Windows)
+	// The series has a window too, which comes later.
+	window := only(t, "first windows", facts.Windows[:min(len(facts.Windows), 1)])
 	want(t, "the window's start", window.StartsAt, sampleStart.Add(5*time.Hour).Truncate(time.Second))
 	want(t, "the window blocks, and has started", []bool{window.Blocking, window.StartRecorded}, []bool{true, false})
-	//SERIES
+	want(t, "the series", only(t, "series", facts.Series).Rule.Zone.String(), "Europe/Berlin")
 	want(t, "the alert", only(t, "alerts", facts.Alerts).Name.String(), "QueueIsLong")
 	only(t, "sightings", sure(p.service.FiringSightings(t.Context()))(t))
 	want(t, "the dependency", facts.Health["redis"], status.Unavailable)

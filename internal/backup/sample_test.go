@@ -1,34 +1,18 @@
 package backup
 
 import (
-	"bytes"
-	"log/slog"
 	"net/netip"
-	"net/url"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/pquerna/otp/totp"
-
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/escalation"
-	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/sigobserve"
 	"github.com/statusportal/portal/domain/sigreport"
-	"github.com/statusportal/portal/domain/status"
-	"github.com/statusportal/portal/domain/uptime"
-	"github.com/statusportal/portal/internal/auth"
-	"github.com/statusportal/portal/internal/config"
-	"github.com/statusportal/portal/internal/jobs"
 	"github.com/statusportal/portal/internal/notify"
 	"github.com/statusportal/portal/internal/service"
 	"github.com/statusportal/portal/internal/store"
-	"github.com/statusportal/portal/internal/testenv"
-	"github.com/statusportal/portal/internal/vault"
-	"github.com/statusportal/portal/views"
 )
 
 // secrets are what the people of the sample hold, and the database does not give away.
@@ -93,15 +77,17 @@ func (p *portal) addStatus(tb testing.TB) {
 		service.Resume{Scope: "trading"},
 		service.Degrade{ComponentID: "defi", Reason: "Quotes are slow."},
 		service.SetMaintenance{Reason: "A database upgrade.", ScheduledStartAt: in(5 * time.Hour), EstimatedEndAt: in(6 * time.Hour)},
-		//SERIES
+		service.SetSeries{
+			Reason: "Weekly upkeep.", TimeZone: "Europe/Berlin", Frequency: "weekly", Weekdays: []string{"Tue"},
+			StartTime: "03:00", Duration: "2h", FirstDate: new("2027-09-07"),
+		},
 	} {
 		p.now = p.now.Add(time.Minute)
 		sure(p.service.Submit(ctx, host, request))(tb)
 	}
 	alert := service.IncomingAlert{Labels: map[string]string{"alertname": "QueueIsLong", "component": "withdrawals", "severity": "warning"}}
 	sure(p.service.ReceiveAlerts(ctx, host, []service.IncomingAlert{alert}))(tb)
-	p.service.ObserveHealth("redis", status.Unavailable)
-	must(tb, p.service.Start(ctx))
+	p.loseRedis(tb)
 }
 
 func (p *portal) addIncidents(tb testing.TB) {
@@ -131,4 +117,3 @@ func (p *portal) addMachines(tb testing.TB) {
 		return tx.AddRelease("payments", sigreport.Release{Principal: strings.Repeat("b", 64), At: sampleStart}, 2)
 	}))
 }
-
