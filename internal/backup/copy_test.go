@@ -3,6 +3,7 @@ package backup
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -18,6 +19,9 @@ func contentOf(tb testing.TB, db *store.Store) map[string][]string {
 	content := map[string][]string{}
 	must(tb, db.Dump(tb.Context(), func(dump *store.Dump) error {
 		for _, table := range dump.Tables {
+			if table.IsTransient() {
+				continue
+			}
 			var rows []string
 			must(tb, dump.EachRow(table, func(row []any) error {
 				rows = append(rows, fmt.Sprintf("%#v", row))
@@ -95,6 +99,14 @@ func TestEveryColumnSurvivesBothDirections(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestRunningPortalsAreLeftOut(t *testing.T) {
+	t.Parallel()
+	db := newSQLite(t)
+	fillBlindly(t, db, sure(store.LatestSchema())(t), awkwardValues())
+	rows := sure(Write(t.Context(), io.Discard, Source{Store: db}, backupTime))(t).Rows
+	want(t, "users, replicas and their reports", []int64{rows["users"], rows["replicas"], rows["probe_reports"]}, []int64{1, 0, 0})
 }
 
 func TestAnOlderSchemaIsBackedUpAsItIsAndMigratedOnRestore(t *testing.T) {

@@ -29,8 +29,7 @@ func TestAddFixture(t *testing.T) {
 	p, known := makeSample(t, db)
 	content := backUp(t, p.Source)
 	for table, rows := range contentOf(t, db) {
-		// Only a portal that is running has a row there.
-		if len(rows) == 0 && table != "replicas" {
+		if len(rows) == 0 {
 			t.Fatalf("%s is empty: add to makeSample", table)
 		}
 	}

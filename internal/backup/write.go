@@ -85,6 +85,9 @@ func writeTable(lines *json.Encoder, dump *store.Dump, table store.Table, book *
 	if err := lines.Encode(heading{Table: table.Name, Columns: inFile(table).Columns, LastID: lastID}); err != nil {
 		return 0, err
 	}
+	if table.IsTransient() {
+		return 0, nil
+	}
 	err = dump.EachRow(table, func(row []any) error {
 		rows++
 		return lines.Encode(book.export(table, row))

@@ -44,6 +44,9 @@ type Table struct {
 	serial string
 }
 
+// IsTransient reports that the rows are about running portals alone, and mean nothing in a copy.
+func (t Table) IsTransient() bool { return t.Name == "replicas" || t.Name == "probe_reports" }
+
 // A migrationScript is one file of migrations/.
 type migrationScript struct {
 	version int64

@@ -11,7 +11,7 @@ var userMade = map[string]string{
 	"audit_entries":   `action <> 'signin.fail'`,
 	"enrolment_links": `email <> ''`,
 
-	"status_head": never, "markers": never, "signing_keys": never, "replicas": never,
+	"status_head": never, "markers": never, "signing_keys": never,
 	"state_history": never, "component_changes": never, "uptime_components": never, "uptime_days": never,
 	"dependency_health": never, "heartbeat_graces": never, "alerts": never, "alert_sightings": never,
 	"escalation_revisions": never, "escalation_levels": never, "escalation_transitions": never,
@@ -21,6 +21,9 @@ var userMade = map[string]string{
 // TablesInUse returns the names of those that hold something that somebody made.
 func (d *Dump) TablesInUse() (names []string, err error) {
 	for _, table := range d.Tables {
+		if table.IsTransient() {
+			continue
+		}
 		rows := `SELECT 1 FROM ` + quoted(table.Name)
 		if condition, narrows := userMade[table.Name]; narrows {
 			rows += ` WHERE ` + condition

@@ -74,7 +74,7 @@ func TestEverySealedColumnHasAFateUnderANewKey(t *testing.T) {
 	mustCopy(t, err)
 	tables, err := TablesAt(t.Context(), latest)
 	mustCopy(t, err)
-	for _, table := range tables {
+	for _, table := range slices.DeleteFunc(tables, Table.IsTransient) {
 		for i, column := range table.Columns {
 			name := table.Name + "." + column
 			if mayBeSealed := table.Kinds[i] == BlobColumn || strings.Contains(column, "sealed"); mayBeSealed && withoutOldKey[name] == "" {
