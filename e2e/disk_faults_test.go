@@ -41,7 +41,7 @@ func TestFullDiskUnderSQLite(t *testing.T) {
 	disk := testenv.MountDisk(t)
 	p := startPortal(t, setup{env: []string{"PORTAL_DATA=" + filepath.Join(disk.Path, "data")}})
 	wantAnswer(t, "a pause", p.tryToPause("oracle"), http.StatusOK)
-	// Each time, since saving a file needs room for two of it and leaves one.
+	// Again and again, as a file that was being replaced gives its room back.
 	testenv.WaitUntil(t, "a write is refused", func() bool {
 		disk.Fill()
 		return p.asAdmin(http.MethodPost, "/api/v1/incident-templates", fields{"name": rand.Text()}).code == http.StatusServiceUnavailable
@@ -49,6 +49,7 @@ func TestFullDiskUnderSQLite(t *testing.T) {
 
 	wantAnswer(t, "a pause on the full disk", p.tryToPause("trading"), http.StatusServiceUnavailable)
 	p.process().WaitForOutput("disk is full")
+	disk.Fill()
 	wantEqual(t, "the state", p.publicView().State, status.Degraded)
 	wantRefusal(t, testenv.StartProcess(t, p.command("token", "create", "--name", "more", "--role", "ADMIN")), "The disk is full")
 	wantRefusal(t, testenv.StartProcess(t, p.command("backup", filepath.Join(disk.Path, "portal.backup"))), "no backup was made", "no space left")
