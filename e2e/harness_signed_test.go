@@ -87,11 +87,11 @@ func newSignatory(tb testing.TB, kind signature.Type) signatory {
 	} else {
 		key, err = ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	}
-	mustOn(tb, err)
+	must(tb, err)
 	id, err := signature.NewIdentity(key.Public())
-	mustOn(tb, err)
+	must(tb, err)
 	signer, err := signature.NewSigner(key)
-	mustOn(tb, err)
+	must(tb, err)
 	return signatory{id, signer}
 }
 
@@ -100,23 +100,16 @@ func forgerOf(tb testing.TB, owner signatory) signatory {
 	return signatory{id: owner.id, signer: newSignatory(tb, owner.id.Type()).signer}
 }
 
-func mustOn(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
-
 // post keeps its connection, unlike [exchange], as some tests send thousands.
 func (i instance) post(from signatory, route, body string) answer {
 	i.t.Helper()
 	request, err := envelope.NewRequest(i.t.Context(), i.url+route, []byte(body), from.id, from.signer)
-	mustOn(i.t, err)
+	must(i.t, err)
 	response, err := (&http.Client{Timeout: testenv.Patience}).Do(request)
-	mustOn(i.t, err)
+	must(i.t, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
-	mustOn(i.t, err)
+	must(i.t, err)
 	return answer{code: response.StatusCode, header: response.Header, body: string(text)}
 }
 
@@ -152,7 +145,7 @@ func (i instance) waitForPolicies(count int) {
 func (i instance) metrics() string {
 	i.t.Helper()
 	got, err := send(i.t.Context(), http.MethodGet, i.url+"/metrics", "", nil)
-	mustOn(i.t, err)
+	must(i.t, err)
 	return got.body
 }
 
@@ -164,6 +157,6 @@ func (i instance) metric(name string) float64 {
 		i.t.Fatalf("there is no metric %s", name)
 	}
 	value, err := strconv.ParseFloat(match[1], 64)
-	mustOn(i.t, err)
+	must(i.t, err)
 	return value
 }

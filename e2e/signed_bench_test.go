@@ -19,7 +19,7 @@ import (
 func BenchmarkABlockReachesTheFleet(b *testing.B) {
 	folder, address := b.TempDir(), testenv.ReserveAddress(b)
 	policy := paymentsPolicy("enforce", longLevels)
-	mustOn(b, os.WriteFile(filepath.Join(folder, "portal.yaml"), []byte(policy), 0o600))
+	must(b, os.WriteFile(filepath.Join(folder, "portal.yaml"), []byte(policy), 0o600))
 	command := func(args ...string) *exec.Cmd {
 		cmd := exec.Command(binary, args...)
 		cmd.Dir, cmd.Env = folder, []string{"PORTAL_LISTEN=" + address}
@@ -27,7 +27,7 @@ func BenchmarkABlockReachesTheFleet(b *testing.B) {
 	}
 	testenv.StartProcess(b, command("serve")).WaitForOutput("msg=serving")
 	token, err := command("token", "create", "--name", "fleet", "--role", "SERVICE").Output()
-	mustOn(b, err)
+	must(b, err)
 	first, second := startFleet(b, "http://"+address, strings.TrimSpace(string(token)))
 
 	var total, worst time.Duration

@@ -111,15 +111,30 @@ func (s *server) jsonError(err error, into any) error {
 }
 
 // jsonKind goes by the field, as the decoder's error may be about one item of a list.
-func jsonKind(into any, name string) string {
-	field, _ := reflect.TypeOf(into).Elem().FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, name) })
-	switch field.Type {
-	case reflect.TypeFor[bool](), reflect.TypeFor[*bool]():
+// A path such as "pause.scope" names a field within another.
+func jsonKind(into any, path string) string {
+	kind := reflect.TypeOf(into).Elem()
+	for name := range strings.SplitSeq(path, ".") {
+		field, ok := kind.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, name) })
+		if !ok {
+			return "of another type"
+		}
+		if kind = field.Type; kind.Kind() == reflect.Pointer {
+			kind = kind.Elem()
+		}
+		if kind.Kind() != reflect.Struct {
+			break
+		}
+	}
+	switch kind.Kind() {
+	case reflect.Bool:
 		return "true or false"
-	case reflect.TypeFor[int](), reflect.TypeFor[*int]():
+	case reflect.Int:
 		return "a whole number"
-	case reflect.TypeFor[[]string]():
+	case reflect.Slice:
 		return "a list of strings"
+	case reflect.Struct:
+		return "an object"
 	default:
 		return "a string"
 	}

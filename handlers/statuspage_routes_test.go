@@ -9,7 +9,7 @@ import (
 )
 
 func statuspageRules() map[string]rule {
-	rules := map[string]rule{}
+	rules := map[string]rule{"GET /openapi.json": {anyone, 200}}
 	for _, endpoint := range statuspage.Endpoints() {
 		rules["GET "+endpoint.Path()] = rule{anyone, 200}
 	}
