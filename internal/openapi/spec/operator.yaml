@@ -77,9 +77,9 @@ components:
     Trigger:
       type: string
       enum: [system_init, configuration_changed, pause_activated, pause_resumed, pause_expired, maintenance_scheduled,
-        maintenance_enabled, maintenance_cleared, maintenance_expired, degradation_declared, degradation_cleared,
-        dependency_health_change, incident_opened, incident_updated, incident_resolved, incident_corrected,
-        incidents_imported, alert_firing, alert_resolved, alert_dismissed]
+        maintenance_enabled, maintenance_cleared, maintenance_expired, maintenance_series_changed, degradation_declared,
+        degradation_cleared, dependency_health_change, incident_opened, incident_updated, incident_resolved,
+        incident_corrected, incidents_imported, alert_firing, alert_resolved, alert_dismissed]
     Runbook:
       type: object
       required: [currentState, verificationSteps, rollbackAndRecoverySteps, edgeCaseWarnings]
