@@ -75,21 +75,28 @@ func (s *server) decodeJSON(c echo.Context, into any) error {
 	if decoder.InputOffset() < int64(len(body)) {
 		return fault.New(fault.Malformed, "The body must be one JSON object, with nothing after it.")
 	}
-	return checkEachFieldOnce(body)
+	return checkEachFieldOnce(body, "")
 }
 
 // checkEachFieldOnce takes an object that has decoded. The decoder lets the last
 // of two values win, which could widen a pause or make it endless.
-func checkEachFieldOnce(object []byte) error {
+func checkEachFieldOnce(object []byte, prefix string) error {
 	decoder := json.NewDecoder(bytes.NewReader(object))
 	var seen []string
-	for _, err := decoder.Token(); err == nil && decoder.More(); err = decoder.Decode(new(json.RawMessage)) {
+	for _, err := decoder.Token(); err == nil && decoder.More(); {
 		key, _ := decoder.Token()
 		name, _ := key.(string)
 		if slices.ContainsFunc(seen, func(other string) bool { return strings.EqualFold(name, other) }) {
-			return fault.Field(name, "must be given only once")
+			return fault.Field(prefix+name, "must be given only once")
 		}
 		seen = append(seen, name)
+
+		var value json.RawMessage
+		if err = decoder.Decode(&value); err == nil && value[0] == '{' {
+			if err := checkEachFieldOnce(value, prefix+name+"."); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -140,10 +147,16 @@ func jsonKind(into any, path string) string {
 	}
 }
 
-func fieldNames(into any) string {
+func fieldNames(into any) string { return fieldNamesOf(reflect.TypeOf(into).Elem()) }
+
+// fieldNamesOf also lists those of an object within, as the decoder does not say where an unknown field was.
+func fieldNamesOf(object reflect.Type) string {
 	var names []string
-	for field := range reflect.TypeOf(into).Elem().Fields() {
+	for field := range object.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if field.Type.Kind() == reflect.Pointer && field.Type.Elem().Kind() == reflect.Struct {
+			name += " (with " + fieldNamesOf(field.Type.Elem()) + ")"
+		}
 		names = append(names, name)
 	}
 	return strings.Join(names, ", ")

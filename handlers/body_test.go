@@ -6,7 +6,7 @@ import (
 	"github.com/statusportal/portal/domain/access"
 )
 
-func TestAFieldOfTheWrongTypeIsToldItsOwn(t *testing.T) {
+func TestABadFieldIsNamedAtAnyDepth(t *testing.T) {
 	p := newPortal(t, setup{})
 	token := p.token(access.Admin)
 	for body, detail := range map[string]string{
@@ -15,6 +15,9 @@ func TestAFieldOfTheWrongTypeIsToldItsOwn(t *testing.T) {
 		`{"notify": "no"}`:        "notify must be true or false",
 		`{"components": [1]}`:     "components must be a list of strings",
 		`{"startedAt": {}}`:       "startedAt must be a string",
+
+		`{"pause": {"until": "x"}}`:                       "pause (with scope, expiresAt, reason)",
+		`{"pause": {"scope": "trading", "Scope": "all"}}`: "pause.Scope must be given only once",
 	} {
 		p.run(t, []row{{body, request{path: "/incidents", body: body, token: token}, want{status: 422, has: texts(detail)}}})
 	}
