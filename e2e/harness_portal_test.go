@@ -43,7 +43,7 @@ type portal struct {
 func startPortal(t *testing.T, with setup) *portal {
 	t.Helper()
 	p := &portal{setup: with, t: t, address: testenv.ReserveAddress(t), folder: t.TempDir()}
-	p.env = append([]string{"PORTAL_LISTEN=" + p.address, "PORTAL_LOG_LEVEL=debug"}, with.env...)
+	p.env = append([]string{"PORTAL_LISTEN=" + p.address, "PORTAL_LOG_LEVEL=debug", "PORTAL_DRAIN=0s"}, with.env...)
 	if p.postgres != "" {
 		p.env = append(p.env, "PORTAL_DATABASE_URL="+p.postgres, "PORTAL_SECRET_KEY="+rand.Text()+rand.Text())
 	}

@@ -50,6 +50,8 @@ func whoMayCall() map[string]rule {
 
 		"GET /console/dependencies":        {access.Maintainer, 200},
 		"GET /console/dependencies/live":   {access.Maintainer, 200},
+		"GET /console/replicas":            {access.Maintainer, 200},
+		"GET /console/replicas/live":       {access.Maintainer, 200},
 		"POST /console/dependencies/probe": {access.Maintainer, 303},
 
 		"GET /console/pause":              {access.Admin, 200},
@@ -218,5 +220,5 @@ func TestLosingARoleTakesEffectAtOnce(t *testing.T) {
 
 // isPolled reports that a script asks for the path, which must not be sent to sign in.
 func isPolled(path string) bool {
-	return path == "/console/overview" || path == "/console/dependencies/live"
+	return path == "/console/overview" || path == "/console/dependencies/live" || path == "/console/replicas/live"
 }

@@ -84,5 +84,5 @@ func (s *server) probeNow(c echo.Context, _ access.Caller) error {
 func (s *server) refreshProbes(c echo.Context) error {
 	_ = http.NewResponseController(c.Response()).SetWriteDeadline(time.Time{})
 	defer func() { _ = http.NewResponseController(c.Response()).SetWriteDeadline(time.Now().Add(answerTimeout)) }()
-	return s.Probes.Refresh(c.Request().Context())
+	return s.Replica.Refresh(c.Request().Context())
 }

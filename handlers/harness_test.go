@@ -28,6 +28,7 @@ import (
 	"github.com/statusportal/portal/internal/notify"
 	"github.com/statusportal/portal/internal/probe"
 	"github.com/statusportal/portal/internal/ratelimit"
+	"github.com/statusportal/portal/internal/replica"
 	"github.com/statusportal/portal/internal/service"
 	"github.com/statusportal/portal/internal/snapshot"
 	"github.com/statusportal/portal/internal/store"
@@ -123,7 +124,8 @@ func newPortal(tb testing.TB, with setup) *portal {
 	})
 	p.fleet, p.notifier = p.newFleet(cfg, logger), notifier
 	p.handler, err = handlers.New(handlers.Options{
-		Fleet: p.fleet, Notifier: p.notifier, Archive: p.newArchive(),
+		Replica: replica.New(replica.Options{Store: p.store, Service: p.service, Probes: p.probes, Logger: logger}),
+		Fleet:   p.fleet, Notifier: p.notifier, Archive: p.newArchive(),
 		Config: cfg, Site: p.site, Service: p.service, Auth: p.auth, Snapshots: p.snapshots, Hub: p.hub,
 		Probes: p.probes, Sockets: new(ratelimit.Sockets), ConfigRefusal: func() *string { return p.refusal },
 		Metrics:   metrics.New(metrics.Sources{Situation: p.service.Situation, Sockets: p.hub.Len, ConfigValid: func() bool { return true }}),

@@ -62,8 +62,8 @@ func (s *server) apiRoutes() []route {
 		post("/gate/job", s.gateJob),
 
 		post("/auth/login", s.login),
-		get("/status/operator", s.withBearer(access.Maintainer, s.operatorStatus)),
-		get("/health/status/operator", s.withBearer(access.Maintainer, s.operatorStatus)),
+		get("/status/operator", s.withBearer(access.Maintainer, s.upToDate(s.operatorStatus))),
+		get("/health/status/operator", s.withBearer(access.Maintainer, s.upToDate(s.operatorStatus))),
 		get("/health/dependencies/diagnostics", s.withBearer(access.Maintainer, s.diagnostics)),
 		post("/heartbeats/:id", s.withBearer(access.Service, s.heartbeat)),
 
@@ -87,11 +87,13 @@ func (s *server) consoleRoutes() []route {
 		post("/console/sign-in", s.inBrowser(s.signIn)),
 		post("/console/sign-out", s.inBrowser(s.signOut)),
 
-		get("/console", s.signedIn(access.Maintainer, s.overview)),
-		get("/console/overview", s.inBackground(s.liveOverview)),
+		get("/console", s.signedIn(access.Maintainer, s.overviewWithReplicas)),
+		get("/console/overview", s.inBackground(s.liveOverviewWithReplicas)),
 		get("/console/dependencies", s.signedIn(access.Maintainer, s.dependenciesPage)),
 		get("/console/dependencies/live", s.inBackground(s.renderDependencies)),
 		post("/console/dependencies/probe", s.signedIn(access.Maintainer, s.probeNow)),
+		get("/console/replicas", s.signedIn(access.Maintainer, s.replicasPage)),
+		get("/console/replicas/live", s.inBackground(s.renderReplicas)),
 		get("/console/history", s.signedIn(access.Maintainer, s.history)),
 		get("/console/embed", s.signedIn(access.Maintainer, s.embed)),
 

@@ -21,6 +21,7 @@ import (
 	"github.com/statusportal/portal/internal/notify"
 	"github.com/statusportal/portal/internal/probe"
 	"github.com/statusportal/portal/internal/ratelimit"
+	"github.com/statusportal/portal/internal/replica"
 	"github.com/statusportal/portal/internal/service"
 	"github.com/statusportal/portal/internal/snapshot"
 	"github.com/statusportal/portal/views"
@@ -37,6 +38,7 @@ type Options struct {
 	Snapshots     *snapshot.Publisher
 	Hub           *hub.Hub
 	Probes        *probe.Runner
+	Replica       *replica.Replica
 	Fleet         *fleet.Fleet
 	Notifier      *notify.Notifier
 	Archive       *archive.Archive
@@ -79,7 +81,7 @@ func New(options Options) (http.Handler, error) {
 	router.HTTPErrorHandler = s.handleError
 	router.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: s.logPanic}))
 	for _, route := range s.routes() {
-		router.Match(route.methods, route.path, route.handle)
+		router.Match(route.methods, route.path, s.followInConsole(route))
 	}
 	return s.front(router), nil
 }

@@ -38,5 +38,5 @@ func (p *portal) apply(cfg *config.Config) error {
 	p.snapshots.SetSite(site)
 	p.service.Reconfigure(setupOf(cfg))
 	p.configureProbes(cfg)
-	return errors.Join(p.reconfigureFleet(cfg), p.reconfigureNotices(cfg))
+	return errors.Join(p.reconfigureFleet(cfg), p.reconfigureNotices(cfg), p.reconfigureReplica(cfg))
 }

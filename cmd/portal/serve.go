@@ -75,31 +75,46 @@ func serve(ctx context.Context, inst *installation, listener net.Listener, watch
 		defer signal.Stop(hangups)
 	}
 
-	parts, ctx := errgroup.WithContext(ctx)
 	p, err := wire(ctx, inst, inst.settings.PublicURL(listener.Addr()))
 	if err != nil {
 		return err
 	}
+	// The end of ctx only ends readiness. The parts outlast the last request and the last socket.
+	lasting := context.WithoutCancel(ctx)
+	defer p.replica.Leave(lasting)
 	if err := p.start(ctx); err != nil {
 		return err
 	}
+	running, stop := context.WithCancel(lasting)
+	defer stop()
+	parts, running := errgroup.WithContext(running)
 
-	background := []func(context.Context){p.hub.Run, p.probes.Run, p.auth.Run, p.runFleet, p.runNotices}
+	background := []func(context.Context){p.probes.Run, p.auth.Run, p.runFleet, p.runJobs, p.replica.Run}
 	if watcher != nil {
 		background = append(background, func(ctx context.Context) { p.follow(ctx, watcher, hangups) })
 	}
 	for _, run := range background {
 		parts.Go(func() error {
-			run(ctx)
+			run(running)
 			return nil
 		})
 	}
-	parts.Go(func() error { return p.service.Run(ctx) })
-	parts.Go(func() error { return p.serveHTTP(ctx, listener) })
+	parts.Go(func() error { return p.service.Run(running) })
+
+	pushing, closeSockets := context.WithCancel(running)
+	parts.Go(func() error {
+		defer stop()
+		p.hub.Run(pushing)
+		return nil
+	})
+	parts.Go(func() error {
+		defer closeSockets()
+		return p.serveHTTP(running, listener)
+	})
 	return parts.Wait()
 }
 
-// serveHTTP answers until ctx ends, and then lets the requests finish.
+// serveHTTP answers until the portal has drained or ctx ends, and then lets the requests finish.
 func (p *portal) serveHTTP(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
 		Handler:           p,
@@ -110,6 +125,9 @@ func (p *portal) serveHTTP(ctx context.Context, listener net.Listener) error {
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(p.logger.Handler(), slog.LevelWarn),
 	}
+	// Before the line below is logged, and so before anyone has reason to send one.
+	signals, stopCounting := countStopSignals()
+	defer stopCounting()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	p.logger.Info("serving", "listen", listener.Addr().String(), "url", p.base.String()+"/")
@@ -118,8 +136,10 @@ func (p *portal) serveHTTP(ctx context.Context, listener net.Listener) error {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
+	case <-p.stopping:
+		p.drain(ctx, signals)
 	}
-	p.logger.Info("stopping")
+	stopCounting()
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
 	return server.Shutdown(grace)

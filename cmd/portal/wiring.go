@@ -19,6 +19,7 @@ import (
 	"github.com/statusportal/portal/internal/notify"
 	"github.com/statusportal/portal/internal/probe"
 	"github.com/statusportal/portal/internal/ratelimit"
+	"github.com/statusportal/portal/internal/replica"
 	"github.com/statusportal/portal/internal/service"
 	"github.com/statusportal/portal/internal/snapshot"
 	"github.com/statusportal/portal/static"
@@ -37,6 +38,7 @@ type portal struct {
 	fleet     *fleet.Fleet
 	notifier  *notify.Notifier
 	archive   *archive.Archive
+	replica   *replica.Replica
 	hub       hub.Hub
 	sockets   ratelimit.Sockets
 	stopping  <-chan struct{}
@@ -53,7 +55,10 @@ func wire(ctx context.Context, inst *installation, base *url.URL) (*portal, erro
 	site := p.site(inst.config)
 	p.snapshots = snapshot.NewPublisher(site, &p.hub, inst.logger)
 	p.probes = probe.NewRunner(probe.Options{
-		OnChange: func(id string, state status.DependencyState) { p.service.ObserveHealth(id, state) },
+		OnChange: func(id string, state status.DependencyState) {
+			p.service.ObserveHealth(id, state)
+			p.replica.Hurry()
+		},
 		OnResult: func(_ string, latency time.Duration) { p.metrics.ObserveProbe(latency) },
 		Beats:    inst.store,
 		Redactor: inst.redactor,
@@ -67,6 +72,7 @@ func wire(ctx context.Context, inst *installation, base *url.URL) (*portal, erro
 		options.Explain = probe.ExplainPostgres
 	}
 	options.Announce = p.announce
+	options.Probes = func(dependency string) bool { return p.replica.Probes(dependency) }
 	p.service = service.New(options)
 	p.archive = p.newArchive()
 
@@ -76,6 +82,9 @@ func wire(ctx context.Context, inst *installation, base *url.URL) (*portal, erro
 		ConfigValid: func() bool { return p.refusal.Load() == nil },
 	})
 	if err := errors.Join(p.wireFleet(), p.wireNotices()); err != nil {
+		return nil, err
+	}
+	if err := p.wireReplica(); err != nil {
 		return nil, err
 	}
 	return p, p.buildHandler(inst.config, site)
@@ -93,6 +102,7 @@ func (p *portal) buildHandler(cfg *config.Config, site *views.Site) error {
 		Fleet:         p.fleet,
 		Notifier:      p.notifier,
 		Archive:       p.archive,
+		Replica:       p.replica,
 		Hub:           &p.hub,
 		Sockets:       &p.sockets,
 		Metrics:       p.metrics,
@@ -108,6 +118,12 @@ func (p *portal) buildHandler(cfg *config.Config, site *views.Site) error {
 }
 
 func (p *portal) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	select {
+	case <-p.stopping:
+		// A balancer that only places connections would keep this one here until it is cut.
+		w.Header().Set("Connection", "close")
+	default:
+	}
 	(*p.handler.Load()).ServeHTTP(w, request)
 }
 
@@ -135,6 +151,9 @@ func (p *portal) prepareToServe(ctx context.Context) error {
 		return err
 	}
 	if err := errors.Join(p.prepareFleet(ctx), p.prepareNotices(ctx)); err != nil {
+		return err
+	}
+	if err := p.replica.Prepare(ctx); err != nil {
 		return err
 	}
 	secret, err := p.auth.SetupLink(ctx)

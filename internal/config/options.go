@@ -12,6 +12,8 @@ const (
 	DataVariable        = "PORTAL_DATA"
 	ConfigVariable      = "PORTAL_CONFIG"
 	DatabaseURLVariable = "PORTAL_DATABASE_URL"
+	DirectURLVariable   = "PORTAL_DATABASE_DIRECT_URL"
+	DrainVariable       = "PORTAL_DRAIN"
 	BaseURLVariable     = "PORTAL_BASE_URL"
 	SecretKeyVariable   = "PORTAL_SECRET_KEY"
 	LogLevelVariable    = "PORTAL_LOG_LEVEL"

@@ -9,13 +9,19 @@ import (
 	"net/url"
 	"os"
 	"strconv"
+	"time"
 	"unicode/utf8"
 )
 
 // DefaultFile is read from the working directory, if it is there and no other file is named.
 const DefaultFile = "portal.yaml"
 
-const minSecretKey = 32
+const (
+	minSecretKey = 32
+	// defaultDrain lets a balancer that checks every two seconds see two failures.
+	defaultDrain = 5 * time.Second
+	maxDrain     = 10 * time.Minute
+)
 
 // Settings say where a portal runs and keeps its data. Unlike a [Config], they
 // last as long as the process.
@@ -27,6 +33,10 @@ type Settings struct {
 	ConfigFile string
 	// DatabaseURL is not set for SQLite.
 	DatabaseURL Secret
+	// DirectDatabaseURL, if set, reaches the same database with no pooler in between.
+	DirectDatabaseURL Secret
+	// Drain is how long the portal goes on serving, not ready, once it is told to stop.
+	Drain time.Duration
 	// BaseURL has no trailing slash, and is nil if it was not given. See [Settings.PublicURL].
 	BaseURL *url.URL
 	// SecretKey is always set with PostgreSQL.
@@ -57,6 +67,9 @@ func LoadSettings(lookupFlag, lookupEnv func(string) (string, bool)) (*Settings,
 		return nil, fmt.Errorf("%s is required with PostgreSQL, where every replica needs the same one; "+
 			"make one with `openssl rand -base64 32` and keep it", SecretKeyVariable)
 	}
+	if settings.DirectDatabaseURL.IsSet() && !settings.DatabaseURL.IsSet() {
+		return nil, fmt.Errorf("%s is only for listening; set %s too", DirectURLVariable, DatabaseURLVariable)
+	}
 	return &settings, nil
 }
 
@@ -85,7 +98,14 @@ func (s *Settings) set(variable, value string) (err error) {
 	case ConfigVariable:
 		s.ConfigFile = value
 	case DatabaseURLVariable:
-		s.DatabaseURL, err = NewSecret(value), checkDatabaseURL(value)
+		// The drain is read later, and replaces its default.
+		s.DatabaseURL, s.Drain, err = NewSecret(value), defaultDrain, checkDatabaseURL(value)
+	case DirectURLVariable:
+		s.DirectDatabaseURL, err = NewSecret(value), checkDatabaseURL(value)
+	case DrainVariable:
+		if s.Drain, err = time.ParseDuration(value); err != nil || s.Drain < 0 || s.Drain > maxDrain {
+			err = fmt.Errorf("must be a duration from 0s to 10m, such as 5s, not %s", quote(value))
+		}
 	case BaseURLVariable:
 		s.BaseURL, err = parseBaseURL(value)
 	case SecretKeyVariable:

@@ -6,6 +6,8 @@ package hub
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,6 +22,10 @@ const (
 	silenceLimit = 3 * pingInterval
 	writeTimeout = 20 * time.Second
 	closeTimeout = time.Second
+	// Sockets are closed goodbyeGap apart, or closer if it would take longer than
+	// goodbyeSpan, so that even clients that come straight back do not all at once.
+	goodbyeGap  = time.Millisecond
+	goodbyeSpan = 3 * time.Second
 	// readLimit leaves room for the keep-alive texts that some clients send.
 	readLimit = 512
 )
@@ -128,13 +134,18 @@ func (h *Hub) ping() {
 	}
 }
 
+// close goes on pushing to each socket until its turn.
 func (h *Hub) close() {
-	var goodbyes sync.WaitGroup
 	h.mu.Lock()
 	h.closed = true
-	for socket := range h.sockets {
+	open := slices.Collect(maps.Keys(h.sockets))
+	h.mu.Unlock()
+
+	var goodbyes sync.WaitGroup
+	began, gap := time.Now(), min(goodbyeGap, goodbyeSpan/time.Duration(len(open)+1))
+	for i, socket := range open {
+		time.Sleep(time.Until(began.Add(time.Duration(i) * gap)))
 		goodbyes.Go(socket.sayGoodbye)
 	}
-	h.mu.Unlock()
 	goodbyes.Wait()
 }

@@ -24,23 +24,28 @@ func (d wakingDriver) GetListener(*riverdriver.GetListenenerParams) riverdriver.
 	return d.bell
 }
 
-// A bell carries the names of queues that have new work.
-type bell chan string
+// A bell carries what River would otherwise hear from the database.
+type bell chan *riverdriver.Notification
 
 func newBell() bell { return make(bell, 256) }
 
-// ring never waits: what it drops is found by the next poll.
+// ring says that a queue has new work.
 func (b bell) ring(queue string) {
+	b.send(&riverdriver.Notification{Topic: "river_insert", Payload: fmt.Sprintf(`{"queue": %q}`, queue)})
+}
+
+// send never waits: what it drops is found by the next poll.
+func (b bell) send(notification *riverdriver.Notification) {
 	select {
-	case b <- queue:
+	case b <- notification:
 	default:
 	}
 }
 
 func (b bell) WaitForNotification(ctx context.Context) (*riverdriver.Notification, error) {
 	select {
-	case queue := <-b:
-		return &riverdriver.Notification{Topic: "river_insert", Payload: fmt.Sprintf(`{"queue": %q}`, queue)}, nil
+	case notification := <-b:
+		return notification, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

@@ -30,6 +30,8 @@ type finding struct {
 	problem, hint string
 	// certain is set where a second look would show the same, so damping is only delay.
 	certain bool
+	// isHeard reports that another replica found it, by its own clock.
+	isHeard bool
 }
 
 // run probes the target within its timeout.

@@ -80,6 +80,7 @@ func (r *Runner) admitLocked(m, old *monitor, state status.DependencyState) {
 		}
 	}
 	m.resumeLocked(state)
+	m.isOwn = r.duty.covers(m.spec.ID)
 	if m.obstacle != nil {
 		r.recordLocked(m, m.obstacleFinding(time.Now()))
 	}

@@ -100,6 +100,10 @@ func (r *Runner) judgeHeartbeat(m *monitor) <-chan time.Time {
 		r.recordBeatLocked(m)
 		return time.After(wait)
 	}
+	// The beat may have reached another replica. The next load tells, and wakes the watcher.
+	if r.duty.HasCompany && r.ledger.completeAt.Before(due) {
+		return nil
+	}
 	if m.latest.state != status.Unavailable {
 		r.recordLocked(m, missedBeat(m.spec, m.lastBeat, due))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"time"
 )
 
@@ -30,13 +31,25 @@ type Beats interface {
 // database that hangs holds up no verdict and gathers no crowd of writers.
 type ledger struct {
 	needsLoad bool
-	unsaved   map[string]time.Time
+	// completeAt is a time up to which every replica's beats are known.
+	completeAt time.Time
+	unsaved    map[string]time.Time
 	// attempted is closed after the next attempt to save what is now unsaved.
 	attempted chan struct{}
 }
 
 func newLedger() ledger {
 	return ledger{unsaved: map[string]time.Time{}, attempted: make(chan struct{})}
+}
+
+// ReloadBeats soon takes in the beats that other replicas have saved.
+func (r *Runner) ReloadBeats() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if slices.ContainsFunc(r.monitors, (*monitor).isHeartbeat) {
+		r.ledger.needsLoad = true
+		nudge(r.ledgerWork)
+	}
 }
 
 func (r *Runner) keepLedger() {
@@ -111,6 +124,7 @@ func (r *Runner) loadBeats(ctx context.Context) error {
 
 // reconcile takes in what is stored, and stores the graces that are granted in the light of it.
 func (r *Runner) reconcile(ctx context.Context) error {
+	began := time.Now()
 	beats, err := r.options.Beats.LastBeats(ctx)
 	if err != nil {
 		return err
@@ -119,16 +133,19 @@ func (r *Runner) reconcile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if granted := r.adopt(beats, graces); len(granted) > 0 {
+	if granted := r.adopt(beats, graces, began); len(granted) > 0 {
 		return r.options.Beats.SaveGraces(ctx, granted)
 	}
 	return nil
 }
 
 // adopt hands each heartbeat its stored times, and returns the graces that are not yet stored.
-func (r *Runner) adopt(beats, graces map[string]time.Time) map[string]time.Time {
+func (r *Runner) adopt(beats, graces map[string]time.Time, readAt time.Time) map[string]time.Time {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if !r.duty.BeatsMayBeUnsaved {
+		r.ledger.completeAt = readAt
+	}
 	granted := map[string]time.Time{}
 	for id, m := range r.byID {
 		if !m.isHeartbeat() {

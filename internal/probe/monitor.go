@@ -27,6 +27,9 @@ type monitor struct {
 	beaten chan struct{}
 
 	// The rest is guarded by the Runner's mutex.
+	// isOwn reports that this replica probes it and announces its verdicts, and rest ends the probing.
+	isOwn     bool
+	rest      context.CancelFunc
 	damper    damper
 	announced status.DependencyState
 	// wasAmiss is about the last state announced, here or before a reload or restart.
@@ -40,7 +43,7 @@ type monitor struct {
 }
 
 func newMonitor(ctx context.Context, spec Spec) *monitor {
-	m := &monitor{spec: spec, beaten: make(chan struct{}, 1)}
+	m := &monitor{spec: spec, beaten: make(chan struct{}, 1), rest: func() {}}
 	m.ctx, m.stop = context.WithCancel(ctx)
 	if unset := spec.unsetKeys(); len(unset) > 0 {
 		m.obstacle = unsetError(unset)

@@ -2,12 +2,13 @@ package probe
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/statusportal/portal/domain/fault"
 )
 
-// Refresh probes everything now, and waits for the results. They count like any
+// Refresh probes all that its [Duty] covers now, and waits for the results. They count like any
 // others. Concurrent calls share one run, which goes on if ctx ends first.
 func (r *Runner) Refresh(ctx context.Context) error {
 	select {
@@ -28,7 +29,7 @@ func (r *Runner) joinRefresh() <-chan struct{} {
 	defer r.mu.Unlock()
 	if r.refreshed == nil && r.ctx.Err() == nil {
 		r.refreshed = make(chan struct{})
-		monitors := r.monitors
+		monitors := slices.DeleteFunc(slices.Clone(r.monitors), func(m *monitor) bool { return !m.isOwn })
 		r.workers.Go(func() { r.refresh(monitors) })
 	}
 	return r.refreshed
@@ -39,7 +40,7 @@ func (r *Runner) refresh(monitors []*monitor) {
 	var probes sync.WaitGroup
 	for _, m := range monitors {
 		if m.target != nil {
-			probes.Go(func() { r.probe(m) })
+			probes.Go(func() { r.probe(m.ctx, m) })
 		}
 	}
 	probes.Wait()

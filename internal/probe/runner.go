@@ -56,6 +56,9 @@ type Runner struct {
 	// refreshed is closed when the current refresh ends; nil if there is none.
 	refreshed chan struct{}
 	ledger    ledger
+	duty      Duty
+	// news is what has happened since the last [Runner.Report].
+	news News
 }
 
 // NewRunner returns a Runner with nothing to probe.

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"context"
 	"math"
 	"time"
 )
@@ -24,17 +25,18 @@ func (r *Runner) startLocked(m *monitor) {
 		r.ledger.needsLoad = true
 		nudge(r.ledgerWork)
 		r.workers.Go(func() { r.watchHeartbeat(m) })
-	case m.target != nil:
-		// Multiples of the golden ratio fill an interval evenly, however many there are.
-		_, place := math.Modf(float64(r.started) * math.Phi)
-		r.started++
-		r.workers.Go(func() { r.probeRegularly(m, now, place) })
+	case m.target != nil && m.isOwn:
+		r.scheduleLocked(m, now)
 	}
 }
 
-// probeRegularly probes soon after start, and from then on at its place, a
-// fraction, in each interval. A probe that overruns skips the turns it missed.
-func (r *Runner) probeRegularly(m *monitor, start time.Time, place float64) {
+// scheduleLocked has a monitor probed soon after start, and from then on at its
+// place in each interval. One that another replica has just probed keeps its turns.
+func (r *Runner) scheduleLocked(m *monitor, start time.Time) {
+	// Multiples of the golden ratio fill an interval evenly, however many there are.
+	_, place := math.Modf(float64(r.started) * math.Phi)
+	r.started++
+
 	interval := m.spec.Interval
 	first := time.Duration(place * float64(firstProbeWindow))
 	turn := start.Add(time.Duration(place * float64(interval)).Truncate(turnStep))
@@ -42,15 +44,28 @@ func (r *Runner) probeRegularly(m *monitor, start time.Time, place float64) {
 	if turn.Sub(start) < first+interval/2 {
 		turn = turn.Add(interval)
 	}
+	if wait := m.latest.at.Add(interval).Sub(start); m.latest.isHeard && wait > 0 {
+		first = min(wait, interval)
+		turn = start.Add(first + interval)
+	}
+
+	ctx, rest := context.WithCancel(m.ctx)
+	m.rest = rest
+	r.workers.Go(func() { r.probeRegularly(ctx, m, first, turn) })
+}
+
+// probeRegularly probes after first, and then from turn on. A probe that overruns skips the turns it missed.
+func (r *Runner) probeRegularly(ctx context.Context, m *monitor, first time.Duration, turn time.Time) {
+	interval := m.spec.Interval
 	timer := time.NewTimer(first)
 	defer timer.Stop()
 	for {
 		select {
-		case <-m.ctx.Done():
+		case <-ctx.Done():
 			return
 		case <-timer.C:
 		}
-		r.probe(m)
+		r.probe(ctx, m)
 		if late := time.Since(turn); late >= 0 {
 			turn = turn.Add(late.Truncate(interval) + interval)
 		}
@@ -58,9 +73,9 @@ func (r *Runner) probeRegularly(m *monitor, start time.Time, place float64) {
 	}
 }
 
-func (r *Runner) probe(m *monitor) {
-	found := (&check{spec: &m.spec, target: m.target, resolver: r.options.Resolver}).run(m.ctx)
-	if m.ctx.Err() != nil {
+func (r *Runner) probe(ctx context.Context, m *monitor) {
+	found := (&check{spec: &m.spec, target: m.target, resolver: r.options.Resolver}).run(ctx)
+	if ctx.Err() != nil {
 		return
 	}
 	if found.problem != "" {
@@ -70,7 +85,7 @@ func (r *Runner) probe(m *monitor) {
 
 	r.mu.Lock()
 	// A refresh may have overtaken a probe that hung.
-	if !found.at.Before(m.latest.at) {
+	if m.latest.isHeard || !found.at.Before(m.latest.at) {
 		r.recordLocked(m, found)
 	}
 	r.mu.Unlock()

@@ -12,6 +12,8 @@ type change struct {
 	state      status.DependencyState
 	problem    string
 	isRecovery bool
+	// isRepeat reports that it has been logged before.
+	isRepeat bool
 }
 
 // recordLocked takes a finding in. The caller calls announce once it has unlocked.
@@ -23,13 +25,20 @@ func (r *Runner) recordLocked(m *monitor, found finding) {
 	if m.obstacle == nil {
 		m.sampleLocked(found)
 	}
+	if m.isOwn {
+		r.news = max(r.news, Findings)
+	}
 	if m.damper.judge(found, m.spec.FailAfter) && m.damper.state != m.announced {
 		r.queueLocked(m, found.problem)
 	}
 }
 
-// queueLocked has the monitor's state announced.
+// queueLocked has the monitor's state announced, unless that is for another replica to do.
 func (r *Runner) queueLocked(m *monitor, problem string) {
+	if !m.isOwn {
+		return
+	}
+	r.news = Verdicts
 	state := m.damper.state
 	r.changes = append(r.changes, change{id: m.spec.ID, state: state, problem: problem, isRecovery: m.wasAmiss && state == status.Healthy})
 	m.announced, m.wasAmiss = state, state.IsAmiss()
@@ -60,7 +69,7 @@ func (r *Runner) announce() {
 func (r *Runner) log(change change) {
 	logger := r.options.Logger.With(slog.String("dependency", change.id), slog.String("state", string(change.state)))
 	switch {
-	case change.state.IsAmiss():
+	case change.state.IsAmiss() && !change.isRepeat:
 		logger.Warn("a dependency is amiss", "problem", change.problem)
 	case change.isRecovery:
 		logger.Info("a dependency has recovered")

@@ -26,7 +26,13 @@ func (s *Service) commit(ctx context.Context, work func(*transaction) error) (*s
 		if err := txn.save(); err != nil {
 			return err
 		}
-		return s.announce(txn)
+		if txn.ledger.facts.Revision == txn.stored.facts.Revision {
+			return nil
+		}
+		if err := s.announce(txn); err != nil {
+			return err
+		}
+		return tx.Signal(store.StatusChanged)
 	})
 	if err != nil {
 		return nil, err
@@ -37,7 +43,7 @@ func (s *Service) commit(ctx context.Context, work func(*transaction) error) (*s
 }
 
 func (s *Service) announce(txn *transaction) error {
-	if s.options.Announce == nil || txn.ledger.facts.Revision == txn.stored.facts.Revision {
+	if s.options.Announce == nil {
 		return nil
 	}
 	news := txn.news
@@ -49,9 +55,9 @@ func (s *Service) announce(txn *transaction) error {
 func (s *Service) begin(tx *store.Tx) (*transaction, error) {
 	s.mu.Lock()
 	known := s.ledger
-	txn := &transaction{Tx: tx, setup: s.setup, now: s.now(), owed: debts{
+	txn := &transaction{Tx: tx, setup: s.joint, now: s.now(), owed: debts{
 		isFirst:       s.reconciled == nil,
-		reconcile:     s.reconciled != s.setup,
+		reconcile:     s.reconciled != s.joint,
 		hold:          s.contact.owesHold,
 		lostAt:        s.contact.lostAt,
 		gap:           s.watch.gap,

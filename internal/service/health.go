@@ -32,10 +32,10 @@ func (s *Service) ObserveHealth(dependency string, state status.DependencyState)
 		known = s.ledger.facts.Health[dependency]
 	}
 	// Before the first contact, what is stored may differ from what was saved.
-	if s.reconciled != nil && !differ(state, known) {
+	if s.reconciled != nil && !state.Differs(known) {
 		return
 	}
-	if isUnstored && differ(state, known) && len(s.overtaken) < maxOvertaken {
+	if isUnstored && state.Differs(known) && len(s.overtaken) < maxOvertaken {
 		s.overtaken = append(s.overtaken, verdict{dependency, known})
 	}
 	if s.verdicts == nil {
@@ -47,9 +47,6 @@ func (s *Service) ObserveHealth(dependency string, state status.DependencyState)
 	nudge(s.syncSooner)
 	nudge(s.tickSooner)
 }
-
-// differ reports whether the facts tell two states apart, as they keep only what is amiss.
-func differ(a, b status.DependencyState) bool { return a != b && (a.IsAmiss() || b.IsAmiss()) }
 
 // Diagnostics describes the portal's own database, and then each dependency that is probed.
 func (s *Service) Diagnostics() []status.Diagnostic {
@@ -106,7 +103,7 @@ func (s *Service) catchUp(ctx context.Context) error {
 func describeVerdicts(states, stored map[string]status.DependencyState, diagnostics []status.Diagnostic) string {
 	var lines []string
 	for _, diagnostic := range diagnostics {
-		if state, ok := states[diagnostic.ID]; ok && differ(state, stored[diagnostic.ID]) {
+		if state, ok := states[diagnostic.ID]; ok && state.Differs(stored[diagnostic.ID]) {
 			line := fmt.Sprintf("%s is %s", diagnostic.ID, state)
 			if state.IsAmiss() && diagnostic.Error != nil {
 				line += " (" + *diagnostic.Error + ")"
@@ -130,8 +127,24 @@ func (s *Service) forgetVerdicts(stored map[string]status.DependencyState, overt
 		maps.DeleteFunc(s.verdicts, func(id string, state status.DependencyState) bool { return stored[id] == state })
 	}
 
-	// A verdict that was shown and then taken back stores nothing, and must still leave the page.
-	if shown := s.situation.Load(); !maps.Equal(shown.Facts.Health, s.ledger.facts.WithHealth(s.verdicts).Health) {
+	s.withdrawVerdictsLocked()
+}
+
+// dropOthersVerdicts forgets those that another replica is to store, such as what this one found in an outage.
+func (s *Service) dropOthersVerdicts() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	held := len(s.verdicts)
+	maps.DeleteFunc(s.verdicts, func(id string, _ status.DependencyState) bool { return !s.options.Probes(id) })
+	s.overtaken = slices.DeleteFunc(s.overtaken, func(v verdict) bool { return !s.options.Probes(v.dependency) })
+	if len(s.verdicts) < held {
+		s.withdrawVerdictsLocked()
+	}
+}
+
+// withdrawVerdictsLocked takes a verdict off the page that was shown and will not be stored.
+func (s *Service) withdrawVerdictsLocked() {
+	if shown := s.situation.Load(); shown != nil && !maps.Equal(shown.Facts.Health, s.ledger.facts.WithHealth(s.verdicts).Health) {
 		s.publishLocked()
 	}
 }

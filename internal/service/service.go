@@ -46,6 +46,8 @@ type Options struct {
 	Diagnostics func() []status.Diagnostic
 	// Announce queues the notices of a change, inside its transaction.
 	Announce func(*store.Tx, News) error
+	// Probes reports whether this replica's verdicts on a dependency are the ones to store.
+	Probes func(dependency string) bool
 	// Now replaces [time.Now].
 	Now func() time.Time
 }
@@ -75,8 +77,11 @@ type Service struct {
 	prepared bool
 
 	mu sync.Mutex
-	// reconciled is the last setup that the stored facts were brought in line with.
-	setup, reconciled *Setup
+	// setup is this portal's own, and others are those of the other replicas.
+	setup  *Setup
+	others []Setup
+	// joint is all of them in one, and reconciled the last that the stored facts were brought in line with.
+	joint, reconciled *Setup
 	ledger            ledger
 	contact           contact
 	watch             watch
@@ -109,6 +114,9 @@ func New(options Options) *Service {
 			return err.Error(), "Check the disk's free space, and for another program that holds a lock on the database."
 		}
 	}
+	if options.Probes == nil {
+		options.Probes = func(string) bool { return true }
+	}
 	if options.Prepare == nil {
 		options.Prepare = func(context.Context) error { return nil }
 	}
@@ -119,6 +127,7 @@ func New(options Options) *Service {
 		syncSooner: make(chan struct{}, 1),
 		tickSooner: make(chan struct{}, 1),
 		setup:      &options.Setup,
+		joint:      &options.Setup,
 	}
 }
 
@@ -134,7 +143,7 @@ func (s *Service) Reconfigure(setup Setup) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.setup = &setup
-	s.hurry.Store(true)
+	s.rejoinLocked()
 	s.publishLocked()
 }
 

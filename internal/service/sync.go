@@ -8,7 +8,7 @@ import (
 	"github.com/statusportal/portal/internal/store"
 )
 
-// syncInterval is how soon another replica's change, or an outage, is noticed.
+// syncInterval is how soon an outage is noticed, or another replica's change whose signal was lost.
 const syncInterval = time.Second
 
 func (s *Service) untilSync() time.Duration {
@@ -42,7 +42,11 @@ func (s *Service) sync(ctx context.Context) error {
 		return err
 	}
 
+	s.dropOthersVerdicts()
 	if s.confirmUnchanged(revision, began) {
+		return nil
+	}
+	if revision > 0 && s.confirmUnchanged(s.follow(ctx), began) {
 		return nil
 	}
 	if err := s.catchUp(ctx); err != nil && ctx.Err() == nil {
@@ -75,7 +79,7 @@ func (s *Service) confirmUnchanged(revision int64, at time.Time) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if revision != s.ledger.facts.Revision || s.ledger.facts.IsDue(at) ||
-		s.contact.owesHold || s.reconciled != s.setup || !s.watch.gap.isZero() || len(s.verdicts) > 0 {
+		s.contact.owesHold || s.reconciled != s.joint || !s.watch.gap.isZero() || len(s.verdicts) > 0 {
 		return false
 	}
 	s.contact.confirm(at)

@@ -49,6 +49,6 @@ func (s *Store) saveHeartbeatTimes(ctx context.Context, times map[string]time.Ti
 				return err
 			}
 		}
-		return nil
+		return tx.Signal(BeatsChanged)
 	})
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,11 +16,19 @@ import (
 var ErrNewerSchema = errors.New("the database was last used by a newer version of the portal")
 
 // Migrate brings the schema up to date. It returns a [fault.Unavailable] error
-// if the database does not answer at all.
+// if the database does not answer at all, or goes away meanwhile.
 func (s *Store) Migrate(ctx context.Context) error {
-	if err := s.View(ctx, func(*Tx) error { return nil }); err != nil {
+	reach := func() error { return s.View(ctx, func(*Tx) error { return nil }) }
+	if err := reach(); err != nil {
 		return err
 	}
+	if err := s.migrate(ctx); err != nil {
+		return cmp.Or(reach(), err)
+	}
+	return nil
+}
+
+func (s *Store) migrate(ctx context.Context) error {
 	provider, err := s.migrationProvider()
 	if err != nil {
 		return fmt.Errorf("load migrations: %w", err)

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -25,22 +26,19 @@ const (
 
 	postgresConnectTimeout = 5 * time.Second
 
-	// The timeout frees the lock of a portal that froze while holding it.
-	lockPostgresWriters = `SELECT set_config('idle_in_transaction_session_timeout', '10s', true),
-		pg_advisory_xact_lock(hashtext('statusportal.' || current_schema()))`
+	// limitIdleTransaction frees the locks of a portal that froze while holding them.
+	limitIdleTransaction = `set_config('idle_in_transaction_session_timeout', '10s', true)`
+	lockPostgresWriters  = `SELECT ` + limitIdleTransaction + `, pg_advisory_xact_lock(hashtext('statusportal.' || current_schema()))`
 )
 
 // OpenPostgres prepares connections to the database at url. It makes none yet.
 func OpenPostgres(url string) (*Store, error) {
-	config, err := pgx.ParseConfig(url)
+	config, err := parsePostgresURL(url)
 	if err != nil {
-		// The parser's error quotes the URL, and cannot always find the password in a broken one.
-		return nil, errors.New("the database URL is not of the form postgres://user:password@host:port/database; " +
-			"check its options, and percent-encode special characters in the password")
+		return nil, err
 	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = postgresConnectTimeout
-	}
+	// Behind a pooler, another client's LISTEN can reach these connections, which would keep all that it brings.
+	config.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
 
 	connect := func() gorm.Dialector { return postgres.New(postgres.Config{Conn: stdlib.OpenDB(*config)}) }
 	return open(dialect{
@@ -58,6 +56,23 @@ func OpenPostgres(url string) (*Store, error) {
 		jobDriver: func(pool *sql.DB) riverdriver.Driver[*sql.Tx] { return riverdatabasesql.New(pool) },
 		isShared:  true,
 	}, connect, connect, postgresWriters, postgresReaders)
+}
+
+func parsePostgresURL(url string) (*pgx.ConnConfig, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		// The parser's error quotes the URL, and cannot always find the password in a broken one.
+		return nil, errors.New("the database URL is not of the form postgres://user:password@host:port/database; " +
+			"check its options, and percent-encode special characters in the password")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = postgresConnectTimeout
+	}
+	// A query still takes one round trip, and leaves no prepared statement for a pooler to lose.
+	if !strings.Contains(url, "default_query_exec_mode=") {
+		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
+	return config, nil
 }
 
 // newTableLock returns a lease in a table, which unlike a session's lock holds

@@ -10,6 +10,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"gorm.io/gorm"
@@ -29,6 +30,8 @@ type Store struct {
 	jobs     *sql.DB
 	dialect  dialect
 	presence presence
+	// isOutdated reports that the schema has become newer than this binary.
+	isOutdated atomic.Bool
 }
 
 // A Tx is one transaction. Its methods are the store's queries.
@@ -47,6 +50,9 @@ func (tx *Tx) AfterCommit(then func()) { tx.committed = append(tx.committed, the
 //
 // SQLite has a single writing connection, so change must not call the Store.
 func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
+	if s.isOutdated.Load() {
+		return outdated()
+	}
 	return s.transactIfPresent(ctx, s.writer, nil, func(tx *Tx) error {
 		if s.dialect.lockWriters != "" {
 			if err := tx.db.Exec(s.dialect.lockWriters).Error; err != nil {

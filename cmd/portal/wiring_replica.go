@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"net"
+	"os"
+
+	"github.com/statusportal/portal/internal/buildinfo"
+	"github.com/statusportal/portal/internal/config"
+	"github.com/statusportal/portal/internal/replica"
+	"github.com/statusportal/portal/internal/store"
+)
+
+func (p *portal) wireReplica() error {
+	shared, err := p.sharedConfig(p.config)
+	// Either failing only makes the name less exact.
+	host, _ := os.Hostname()
+	_, port, _ := net.SplitHostPort(p.settings.Listen)
+	p.replica = replica.New(replica.Options{
+		Store:    p.store,
+		Service:  p.service,
+		Probes:   p.probes,
+		Jobs:     p.notifier.Jobs(),
+		Listen:   p.listenToDatabase,
+		Name:     net.JoinHostPort(host, port),
+		Version:  buildinfo.Version(),
+		Place:    fmt.Sprintf("%.8x", sha256.Sum256([]byte(p.place()))),
+		Config:   shared,
+		Stopping: p.stopping,
+		Logger:   p.logger,
+	})
+	return err
+}
+
+func (p *portal) sharedConfig(cfg *config.Config) (replica.Config, error) {
+	digest, err := p.settings.Digest(cfg, p.vault.Key("configuration digest"))
+	return replica.Config{Digest: digest, Setup: setupOf(cfg)}, err
+}
+
+func (p *portal) reconfigureReplica(cfg *config.Config) error {
+	shared, err := p.sharedConfig(cfg)
+	if err == nil {
+		p.replica.Reconfigure(shared)
+	}
+	return err
+}
+
+func (p *portal) listenToDatabase(ctx context.Context, hear func(store.Signal)) error {
+	if direct := p.settings.DirectDatabaseURL; direct.IsSet() {
+		return store.Listen(ctx, direct.Reveal(), true, hear)
+	}
+	return store.Listen(ctx, p.settings.DatabaseURL.Reveal(), false, hear)
+}
+
+// runJobs ends early if a newer version migrates the database, and then lets nothing else write either.
+func (p *portal) runJobs(ctx context.Context) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		p.runNotices(ctx)
+	}()
+	select {
+	case <-stopped:
+	case <-p.replica.Outdated():
+		stop()
+		<-stopped
+		p.store.RefuseUpdates()
+	}
+}
