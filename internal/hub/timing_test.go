@@ -31,17 +31,21 @@ func (w pipeWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 func runOverPipe(t *testing.T) (*server, *websocket.Conn) {
 	t.Helper()
 	s := &server{t: t, url: "ws://pipe.test", released: make(chan struct{}, 1)}
-	near, far := net.Pipe()
 	go s.Run(t.Context())
+	return s, s.dialOverPipe()
+}
+
+func (s *server) dialOverPipe() *websocket.Conn {
+	near, far := net.Pipe()
 	go func() {
 		request, err := http.ReadRequest(bufio.NewReader(far))
 		if err != nil {
-			t.Error(err)
+			s.t.Error(err)
 			return
 		}
 		s.ServeHTTP(pipeWriter{httptest.NewRecorder(), far}, request)
 	}()
-	return s, s.dial(websocket.Dialer{NetDialContext: func(context.Context, string, string) (net.Conn, error) { return near, nil }})
+	return s.dial(websocket.Dialer{NetDialContext: func(context.Context, string, string) (net.Conn, error) { return near, nil }})
 }
 
 func (s *server) wantOpenAfter(wait time.Duration, want int) {

@@ -131,8 +131,8 @@ func (r *Runner) Queue(tx *store.Tx, args river.JobArgs, options river.InsertOpt
 // Leads reports whether this portal is the one replica that River has elected.
 func (r *Runner) Leads(ctx context.Context) (leads bool, err error) {
 	err = r.store.View(ctx, func(tx *store.Tx) error {
-		leader, isLed, err := tx.JobLeader(time.Now())
-		leads = isLed && leader == r.ID()
+		leader, err := tx.JobLeader(time.Now())
+		leads = leader == r.client.ID()
 		return err
 	})
 	return leads, err

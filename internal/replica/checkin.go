@@ -127,7 +127,7 @@ func (r *Replica) readLocked(tx *store.Tx, v *visit) (err error) {
 	if v.schema, err = tx.SchemaVersion(); err != nil {
 		return err
 	}
-	if v.leader, v.isLed, err = tx.JobLeader(v.now); err != nil {
+	if v.leader, v.isLed, err = lastLeader(tx, v.now); err != nil {
 		return err
 	}
 	if err := r.listLocked(tx, v); err != nil {
@@ -138,6 +138,15 @@ func (r *Replica) readLocked(tx *store.Tx, v *visit) (err error) {
 	}
 	v.reports, err = r.readReportsLocked(tx, v.members)
 	return err
+}
+
+// lastLeader also returns one whose term ran out, as in an outage. It probes until there is another.
+func lastLeader(tx *store.Tx, now time.Time) (id string, leads bool, err error) {
+	if id, err = tx.JobLeader(now); id != "" || err != nil {
+		return id, true, err
+	}
+	id, err = tx.JobLeader(time.Time{})
+	return id, false, err
 }
 
 // listLocked drops the replicas that are gone, and ends the term of a leader

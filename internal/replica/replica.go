@@ -25,7 +25,7 @@ const (
 	lagAfter = 3
 	// silentAfter is how long a replica may fail to check in before it loses the lead and its probes.
 	silentAfter = 5
-	// goneAfter is how long it then stays on the list.
+	// goneAfter is how long it may before it is dropped from the list.
 	goneAfter = 20
 )
 

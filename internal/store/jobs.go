@@ -58,13 +58,16 @@ func (tx *Tx) DeposeJobLeader(idPrefix string) error {
 	return tx.db.Exec(`DELETE FROM river_leader WHERE leader_id LIKE ?`, idPrefix+"%").Error
 }
 
-// JobLeader returns the id of the River client that was last elected, and
-// whether its term runs at now. The id is empty once it has resigned.
-func (tx *Tx) JobLeader(now time.Time) (id string, leads bool, err error) {
-	var leader struct {
+// JobLeader returns the id of the River client that leads; empty if none does.
+func (tx *Tx) JobLeader(now time.Time) (string, error) {
+	type leaderRow struct {
 		LeaderID  string
 		ExpiresAt time.Time
 	}
-	err = tx.db.Table("river_leader").Limit(1).Find(&leader).Error
-	return leader.LeaderID, leader.ExpiresAt.After(now), err
+	return findOrZero(tx.db.Table("river_leader"), func(r leaderRow) string {
+		if r.ExpiresAt.Before(now) {
+			return ""
+		}
+		return r.LeaderID
+	})
 }

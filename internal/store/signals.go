@@ -43,6 +43,7 @@ func Listen(ctx context.Context, url string, isDirect bool, hear func(Signal)) e
 	if err != nil {
 		return err
 	}
+	config.RuntimeParams["application_name"] = "portal listener"
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if err != nil {
 		return err
