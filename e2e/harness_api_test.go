@@ -23,6 +23,8 @@ type answer struct {
 	code   int
 	header http.Header
 	body   string
+	// operation is the id that the OpenAPI document has for the request, if any.
+	operation string
 }
 
 // send makes one request, with no token or body if they are empty. It reports
@@ -49,6 +51,7 @@ func send(ctx context.Context, method, url, token string, body fields) (answer, 
 	return exchange(http.DefaultClient, request)
 }
 
+// exchange also fails if the portal's answer, or a request that it accepted, departs from the [contract].
 func exchange(client *http.Client, request *http.Request) (answer, error) {
 	// A connection that was kept would be dead after a restart.
 	request.Close = true
@@ -58,11 +61,19 @@ func exchange(client *http.Client, request *http.Request) (answer, error) {
 	}
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
-	return answer{code: response.StatusCode, header: response.Header, body: string(text)}, err
+	got := answer{code: response.StatusCode, header: response.Header, body: string(text)}
+	if err == nil {
+		got.operation, err = checkExchange(response, text)
+	}
+	return got, err
 }
 
+// decode also holds a push to the [contract].
 func decode[T any](t *testing.T, text string) (value T) {
 	t.Helper()
+	if _, isPush := any(value).(status.Update); isPush {
+		checkPush(t, text)
+	}
 	if err := json.Unmarshal([]byte(text), &value); err != nil {
 		t.Fatalf("decode %T: %v\n%s", value, err, text)
 	}
