@@ -88,6 +88,7 @@ func TestShownSecretVerifiesATest(t *testing.T) {
 	p.do(test).check(t, want{status: 200, has: texts("The test of <bdi>&lt;Pager&gt;</bdi> failed", "401"), lacks: texts(hookPath, "Retry")})
 
 	shown := p.do(request{method: http.MethodPost, path: "/console/notices/secret", jar: admin}).check(t, want{status: 200, headers: headers{"Cache-Control": "no-store"}})
+	p.do(request{path: "/console/audit", jar: admin}).check(t, want{status: 200, has: texts("signing secret"), lacks: texts("whsec_")})
 	webhook, err := standardwebhooks.NewWebhook(textOf(shown.elements(t, "pre")[0]))
 	must(t, err)
 	verifier.Store(webhook)

@@ -37,7 +37,7 @@ func (s *server) changeSubscription(c echo.Context, token string) error {
 	case fault.CodeOf(err) == fault.NotFound:
 		return s.refuseLink(c, views.SubscriptionRoute, err)
 	}
-	code, form := s.visitorForm(c, err)
+	code, form := s.postedForm(c, err)
 	return s.render(c, code, views.SubscriptionPage(s.Site, s.Config.Catalog, views.Subscription{Address: subscription.Address, Token: token}, "", form))
 }
 

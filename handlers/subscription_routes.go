@@ -1,9 +1,6 @@
 package handlers
 
 import (
-	"math"
-	"strconv"
-
 	"github.com/labstack/echo/v4"
 
 	"github.com/statusportal/portal/domain/fault"
@@ -49,18 +46,9 @@ func (s *server) fromMail(next func(c echo.Context, token string) error) echo.Ha
 	}
 }
 
-// visitorForm is [server.postedForm] with the header that says when to try again.
-func (s *server) visitorForm(c echo.Context, refusal error) (code int, form views.Form) {
-	code, form = s.postedForm(c, refusal)
-	if form.Problem != nil && form.Problem.RetryAfter > 0 {
-		c.Response().Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(form.Problem.RetryAfter.Seconds()))))
-	}
-	return code, form
-}
-
 // refuseLink tells why a link from a mail cannot be followed, for now or for good.
 func (s *server) refuseLink(c echo.Context, route string, refusal error) error {
-	code, form := s.visitorForm(c, refusal)
+	code, form := s.postedForm(c, refusal)
 	if form.Problem.Code == fault.NotFound {
 		return s.render(c, code, views.DeadMailLinkPage(s.Site, route))
 	}

@@ -38,7 +38,7 @@ func (s *server) subscribe(c echo.Context) error {
 		err = s.Notifier.Subscribe(request.Context(), s.clients.address(request), address, components)
 	}
 	if err != nil {
-		code, form := s.visitorForm(c, err)
+		code, form := s.postedForm(c, err)
 		return s.render(c, code, views.SubscribePage(s.Site, s.Config.Catalog, form))
 	}
 	return s.render(c, http.StatusOK, views.CheckInboxPage(s.Site, address, notify.RequestLifetime))

@@ -3,6 +3,8 @@ package views
 import (
 	"strings"
 	"time"
+
+	"github.com/statusportal/portal/domain/incident"
 )
 
 // A Mail is what one mail says, in either of its two parts.
@@ -10,6 +12,8 @@ type Mail struct {
 	Title string
 	// Status stands above the title; empty for none.
 	Status string
+	// Tone is that of a [MailLook]; empty for none.
+	Tone string
 	// HTML must be safe as it is, and Text says the same without markup.
 	HTML, Text string
 	Details    []MailDetail
@@ -19,6 +23,42 @@ type Mail struct {
 	Footnote string
 	Options  []MailLink
 }
+
+// A MailLook is how bad an incident is, in words and as a colour.
+type MailLook struct {
+	// Impact is empty for maintenance.
+	Impact string
+	// Tone is as in a [Standing], and ok once the incident is over.
+	Tone string
+}
+
+// MailLookOf returns the look of an incident or of maintenance as it stands.
+func MailLookOf(one *incident.Incident) MailLook {
+	harm := harmLook(one)
+	shown := MailLook{Tone: string(harm.tone)}
+	if one.Kind == incident.Unplanned {
+		shown.Impact = harm.label
+	}
+	if !one.Status.IsOpen() {
+		shown.Tone = string(toneOK)
+	}
+	return shown
+}
+
+// Qualify adds an outage to a status, so that it stands out in a list of subjects.
+func (l MailLook) Qualify(status string) string {
+	if tone(l.Tone) != toneOutage {
+		return status
+	}
+	return status + " (" + strings.ToLower(l.Impact) + ")"
+}
+
+// mailColours are those of the light scheme in page.css, which a mail cannot load.
+var mailColours = map[tone]string{
+	"": "#5c6068", toneOK: "#147339", toneDegraded: "#955600", toneOutage: "#bb2222", toneMaintenance: "#1d55c4",
+}
+
+func (m Mail) colour() string { return mailColours[tone(m.Tone)] }
 
 // A MailDetail is a line below the message. It has a value or a time.
 type MailDetail struct {

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strconv"
@@ -38,25 +39,29 @@ type Subscription struct {
 
 func (s *Site) tokenPath(route, token string) string { return s.Path(route + url.PathEscape(token)) }
 
-// labels leaves out the components that the catalog no longer has.
-func (s Subscription) labels(catalog *status.Catalog) (labels []string) {
+// componentLabels have their groups, and leave out the components that the catalog does not have.
+func componentLabels(catalog *status.Catalog, ids []string) (labels []string) {
 	for _, component := range componentOptions(catalog) {
-		if slices.Contains(s.Components, component.value) {
+		if slices.Contains(ids, component.value) {
 			labels = append(labels, component.label)
 		}
 	}
 	return labels
 }
 
-func (s Subscription) summary(catalog *status.Catalog) string {
-	switch labels := s.labels(catalog); {
-	case len(s.Components) == 0:
-		return "Everything"
-	case len(labels) == 0:
-		return "Components that are no longer on this page"
-	case len(labels) > namedComponents:
+// NameComponents names the first few, and counts the rest.
+func NameComponents(catalog *status.Catalog, ids []string) string {
+	labels := componentLabels(catalog, ids)
+	if len(labels) > namedComponents {
 		return strings.Join(labels[:namedComponents], ", ") + " and " + strconv.Itoa(len(labels)-namedComponents) + " more"
-	default:
-		return strings.Join(labels, ", ")
 	}
+	return strings.Join(labels, ", ")
+}
+
+// Summary says in a line what the address hears of.
+func (s Subscription) Summary(catalog *status.Catalog) string {
+	if len(s.Components) == 0 {
+		return "Everything"
+	}
+	return cmp.Or(NameComponents(catalog, s.Components), "Components that are no longer on this page")
 }

@@ -93,7 +93,7 @@ func ConfirmSubscriptionPage(site *Site, catalog *status.Catalog, wish Subscript
 				}
 				ctx = templ.InitializeContext(ctx)
 				var templ_7745c5c3_Var6 string
-				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(wish.summary(catalog))
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(wish.Summary(catalog))
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/subscription.templ`, Line: 13, Col: 27}
 				}
@@ -217,7 +217,7 @@ func SubscriptionPage(site *Site, catalog *status.Catalog, subscription Subscrip
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(subscription.labels(catalog)) < len(subscription.Components) {
+			if len(componentLabels(catalog, subscription.Components)) < len(subscription.Components) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p class=\"alert degraded\">Some of what you chose is no longer on this status page. Check your choice, and save it.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -31,7 +31,7 @@ func (d *document) read(root *yaml.Node) *Config {
 		mapping.reportUnknownKeys()
 	}
 	config.Known.VariableNames = d.variables.names()
-	config.Known.Secrets = d.variables.secrets()
+	config.Known.Secrets = append(d.variables.secrets(), config.Notices.Secrets()...)
 	for _, spec := range config.Dependencies {
 		config.Known.Secrets = append(config.Known.Secrets, spec.Secrets()...)
 	}

@@ -12,13 +12,14 @@ import (
 
 func TestNotices(t *testing.T) {
 	secret := "whsec_" + base64.StdEncoding.EncodeToString([]byte(strings.Repeat("s", 24)))
-	notices := mustLoad(t, `
+	loaded := mustLoad(t, `
 email: {url: "${SMTP_URL}", from: "Acme <status@example.test>"}
 notify:
   - {type: Webhook, name: Audit, url: "https://example.test/hushhush", secret: `+secret+`}
   - {type: slack, url: "https://example.test/other"}
-`, vars{"SMTP_URL": "smtps://portal:hush%2Fhush@mail.example.test"}).Notices
+`, vars{"SMTP_URL": "smtps://portal:hush%2Fhush@mail.example.test"})
 
+	notices := loaded.Notices
 	email := notices.Email
 	got := fmt.Sprintln(email.Host, email.Port, email.ImplicitTLS, email.User, email.Password.Reveal(), email.From.Address)
 	if want := "mail.example.test 465 true portal hush/hush status@example.test\n"; got != want {
@@ -28,7 +29,7 @@ notify:
 		t.Errorf("the first channel is %+v", first)
 	}
 	for _, want := range []string{"hush/hush", "hush%2Fhush", "https://example.test/hushhush", secret} {
-		if !slices.Contains(notices.Secrets(), want) {
+		if !slices.Contains(loaded.Known.Secrets, want) {
 			t.Errorf("%q is not among the secrets", want)
 		}
 	}

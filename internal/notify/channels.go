@@ -45,10 +45,12 @@ func (p *plan) channel(id string) (channel, bool) {
 }
 
 func (p *plan) channelsOf(to audience) []channel {
-	if to != webhooks {
-		return p.channels
-	}
-	return slices.DeleteFunc(slices.Clone(p.channels), func(c channel) bool { return c.Type != config.Webhook })
+	return slices.DeleteFunc(slices.Clone(p.channels), func(c channel) bool {
+		if c.Type == config.Webhook {
+			return !to.has(webhooks)
+		}
+		return !to.has(chats)
+	})
 }
 
 // post makes one attempt. An error is the portal's own, and does not count as one.

@@ -29,8 +29,8 @@ type Channel struct {
 func (n *Notifier) Channels(ctx context.Context) ([]Channel, error) {
 	var pending, failed map[string]int64
 	err := n.store.View(ctx, func(tx *store.Tx) (err error) {
-		if pending, err = tx.CountDeliveries(store.DeliveryPending); err == nil {
-			failed, err = tx.CountDeliveries(store.DeliveryFailed)
+		if pending, err = countByChannel(tx, store.DeliveryPending); err == nil {
+			failed, err = countByChannel(tx, store.DeliveryFailed)
 		}
 		return err
 	})
@@ -48,13 +48,27 @@ func (n *Notifier) Channels(ctx context.Context) ([]Channel, error) {
 	return channels, err
 }
 
-// WebhookSecret returns, to an ADMIN, the whsec_… secret of the webhooks that portal.yaml gives none.
+func countByChannel(tx *store.Tx, state store.DeliveryState) (map[string]int64, error) {
+	byDestination, err := tx.CountDeliveries(state)
+	counts := map[string]int64{}
+	for destination, count := range byDestination {
+		counts[channelOf(destination)] += count
+	}
+	return counts, err
+}
+
+// WebhookSecret returns, to an ADMIN, the whsec_… secret of the webhooks that
+// portal.yaml gives none, once the audit trail says who saw it.
 func (n *Notifier) WebhookSecret(ctx context.Context, caller access.Caller) (string, error) {
 	if err := caller.Require(access.Admin); err != nil {
 		return "", err
 	}
 	key, err := n.ownWebhookKey(ctx)
 	if err != nil {
+		return "", err
+	}
+	shown := caller.Audit(n.now(), "notice.secret", "", redact.Text{})
+	if err := n.store.Update(ctx, func(tx *store.Tx) error { return tx.AppendAudit(shown) }); err != nil {
 		return "", err
 	}
 	return config.WebhookSecretPrefix + base64.StdEncoding.EncodeToString(key), nil

@@ -9,9 +9,7 @@ import (
 type Contacts struct{ keys keys }
 
 // NewContacts returns the Contacts for the key of a vault.
-func NewContacts(v *vault.Vault) Contacts {
-	return Contacts{keys{vault: v, hashing: v.Key("notice hashes")}}
-}
+func NewContacts(v *vault.Vault) Contacts { return Contacts{newKeys(v)} }
 
 // Open returns a subscriber's address, and the token in the links that it has been mailed.
 func (c Contacts) Open(tokenHash string, sealed []byte) (address, token string, err error) {

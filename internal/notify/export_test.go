@@ -2,8 +2,10 @@ package notify
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/internal/store"
 )
 
@@ -31,6 +33,16 @@ func (n *Notifier) Enlist(ctx context.Context, addresses []string, components ..
 
 // Sweep does the periodic work now.
 func (n *Notifier) Sweep(ctx context.Context) error { return n.sweep(ctx, sweepJob{}) }
+
+// RemindOfWhatIsDue does what the jobs of the reminders that are due will.
+func (n *Notifier) RemindOfWhatIsDue(ctx context.Context, facts status.Facts) (err error) {
+	for _, r := range remindersOf(facts) {
+		if !r.dueAt().After(n.now()) {
+			err = errors.Join(err, n.remind(ctx, r))
+		}
+	}
+	return err
+}
 
 // Reminders returns, for each reminder that holds now, a function that does what its job will.
 func (n *Notifier) Reminders(ctx context.Context) (fire []func() error, err error) {

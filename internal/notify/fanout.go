@@ -3,6 +3,7 @@ package notify
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,6 +21,8 @@ const (
 	batchSize = 64
 	// connections is how many are open to the mail server at once.
 	connections = 4
+	// patience is how often a batch is tried while the server puts all of it off, which takes half a minute.
+	patience = 6
 	// turnLength leaves the last mail of a turn the time that it may take.
 	turnLength = jobs.Timeout / 3
 )
@@ -50,6 +53,9 @@ func (r *run) fanOut(ctx context.Context) (*retry.Failure, error) {
 		}
 		round := &round{run: r, end: end, waiting: make(chan *posting, len(batch))}
 		lines = round.send(ctx, lines, batch)
+		if isAllPutOff(batch) && r.delivery.Attempts+1 < patience {
+			return batch[0].refusal, nil
+		}
 		if err := cmp.Or(r.recordBatch(ctx, batch), round.err); err != nil {
 			return nil, err
 		}
@@ -69,6 +75,13 @@ func (r *run) nextBatch(ctx context.Context) (batch []posting, err error) {
 		return err
 	})
 	return batch, err
+}
+
+// isAllPutOff reports what is more likely a limit on the sender than trouble with so many addresses.
+// Going on would turn every subscriber into a delivery of their own, each knocking again.
+func isAllPutOff(batch []posting) bool {
+	return len(batch) == batchSize &&
+		!slices.ContainsFunc(batch, func(mail posting) bool { return mail.refusal == nil || mail.refusal.IsFinal })
 }
 
 // verdict fails a fan-out in which the server refused every mail, as one does that will not relay.

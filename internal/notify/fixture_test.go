@@ -51,7 +51,7 @@ type portal struct {
 	store   *store.Store
 	service *service.Service
 	setup   notify.Setup
-	// ahead is how far the notifier's clock runs ahead.
+	// ahead is how far the clock runs ahead.
 	ahead      atomic.Int64
 	signatures atomic.Int64
 }
@@ -77,7 +77,7 @@ func newPortal(tb testing.TB, open storetest.Opener, notices config.Notices) *po
 	p.Notifier, err = notify.New(notify.Options{
 		Store: p.store, Jobs: runner, Vault: keys, Setup: p.setup, Logger: logger,
 		Redactor: func() *redact.Redactor { return redactor },
-		Now:      func() time.Time { return time.Now().Add(time.Duration(p.ahead.Load())) },
+		Now:      p.now,
 		Observer: sigobserve.ObserverFunc(func(event sigobserve.Event) {
 			if event.Op == sigobserve.OpSign {
 				p.signatures.Add(1)
@@ -90,11 +90,13 @@ func newPortal(tb testing.TB, open storetest.Opener, notices config.Notices) *po
 		Redactor:    func([]string) *redact.Redactor { return redactor },
 		Publish:     func(*status.Situation, uptime.Ledger) {},
 		Diagnostics: func() []status.Diagnostic { return []status.Diagnostic{{ID: "orders-db"}} },
-		Prepare:     runner.Prepare, Announce: p.Announce,
+		Prepare:     runner.Prepare, Announce: p.Announce, Now: p.now,
 	})
 	must(tb, p.service.Start(tb.Context()))
 	return p
 }
+
+func (p *portal) now() time.Time { return time.Now().Add(time.Duration(p.ahead.Load())) }
 
 func (p *portal) run() *portal {
 	var running sync.WaitGroup

@@ -22,6 +22,8 @@ type keys struct {
 	hashing []byte
 }
 
+func newKeys(v *vault.Vault) keys { return keys{vault: v, hashing: v.Key("notice hashes")} }
+
 // hash returns what a value is looked up by. Without the key, a guess cannot be checked against it.
 func (k keys) hash(kind, value string) string {
 	mac := hmac.New(sha256.New, k.hashing)

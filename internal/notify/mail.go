@@ -41,9 +41,9 @@ func (r *run) letterTo(ctx context.Context, subscriberID int64) (*mailer.Letter,
 		return nil, nil //nolint:nilerr // An address under a lost key is as good as gone, and must not stop the others.
 	}
 	site, mail := r.plan.Site, r.notice.mail()
-	leave := views.MailLink{Label: "Unsubscribe", Route: "/unsubscribe/" + to.token}
+	leave := views.MailLink{Label: "Unsubscribe", Route: views.UnsubscribeRoute + to.token}
 	mail.Footnote = "You get this mail because you subscribed to " + site.Title + "."
-	mail.Options = []views.MailLink{{Label: "Choose what you hear of", Route: "/subscription/" + to.token}, leave}
+	mail.Options = []views.MailLink{{Label: "Choose what you hear of", Route: views.SubscriptionRoute + to.token}, leave}
 	letter, err := r.write(ctx, site, r.notice, mail, to)
 	letter.UnsubscribeURL = site.URL(leave.Route)
 	return letter, err
@@ -72,9 +72,10 @@ func (r *run) mailRequester(ctx context.Context, id int64) (*retry.Failure, erro
 	if err != nil {
 		return retry.Final("The address was sealed with another key."), nil
 	}
-	r.notice.tell("Updates on", cmp.Or(strings.Join(labelsOf(r.plan.Catalog, request.Components), ", "), "Everything"))
+	r.notice.tell("Address", to.address)
+	r.notice.tell("Updates on", views.Subscription{Components: request.Components}.Summary(r.plan.Catalog))
 	mail := r.notice.mail()
-	mail.Action = views.MailLink{Label: "Confirm the subscription", Route: "/subscribe/confirm/" + to.token}
+	mail.Action = views.MailLink{Label: "Confirm the subscription", Route: views.ConfirmRoute + to.token}
 	mail.Footnote = "If that was not you, ignore this mail, and nothing will change."
 	letter, err := r.write(ctx, r.plan.Site, r.notice, mail, to)
 	if err != nil {

@@ -25,9 +25,9 @@ func TestMailSaysWhatThePageSays(t *testing.T) {
 	id := p.write(service.OpenIncident{Title: title, Message: message, Impact: "major", Components: []string{"api"}})
 
 	got := server.Await(address, 1)
-	want(t, "the subject", got.Subject, "[Acme] Investigating: "+title)
+	want(t, "the subject", got.Subject, "[Acme] Investigating (partial outage): "+title)
 	wantText(t, got.HTML, markdown.HTML(redact.New(redact.Known{}).RedactMarkdown(message)), "Q&amp;A", " IST")
-	wantText(t, got.Text, title, "\nFixed\n", "one\n", "https://example.com/notes", "Affects: API", " IST", baseURL+"/incidents/"+id)
+	wantText(t, got.Text, title, "\nFixed\n", "one\n", "https://example.com/notes", "Impact: Partial outage\nAffects: Platform: API", " IST", baseURL+"/incidents/"+id)
 	wantNoText(t, got.Text, "<", "**", "&amp;")
 
 	token := got.Token(baseURL + "/subscription/")
@@ -36,6 +36,34 @@ func TestMailSaysWhatThePageSays(t *testing.T) {
 	subscription, err := p.Subscription(t.Context(), token)
 	must(t, err)
 	want(t, "whose token it is", subscription.Address, address)
+}
+
+func TestMailShowsHowBadItIs(t *testing.T) {
+	t.Parallel()
+	const red, amber, green = `bgcolor="#bb2222"`, `bgcolor="#955600"`, `bgcolor="#147339"`
+	server := testenv.StartSMTP(t, testenv.SMTPOptions{})
+	p := startPortal(t, through(server))
+	address := p.enlist(1)[0]
+	id := p.open("Slow", "api")
+	p.write(service.UpdateIncident{ID: id, IncidentUpdate: service.IncidentUpdate{Message: "Worse.", Impact: "critical"}})
+	p.update(id, "resolved", "Over.")
+	p.settle()
+
+	mails := server.MailsTo(address)
+	want(t, "the subjects", subjects(mails), []string{"[Acme] Investigating: Slow", "[Acme] Investigating (major outage): Slow", "[Acme] Resolved: Slow"})
+	for i, colour := range []string{amber, red, green} {
+		wantText(t, mails[i].HTML, colour)
+	}
+}
+
+func TestABackDatedUpdateSaysHowThingsStand(t *testing.T) {
+	t.Parallel()
+	server := testenv.StartSMTP(t, testenv.SMTPOptions{})
+	p := startPortal(t, through(server))
+	address := p.enlist(1)[0]
+	id := p.write(service.OpenIncident{Title: "Down", Message: "It was.", Impact: "critical", StartedAt: in(-3 * time.Hour), ResolvedAt: in(-time.Hour)})
+	p.write(service.UpdateIncident{ID: id, IncidentUpdate: service.IncidentUpdate{Status: "identified", Message: "A disk.", At: in(-2 * time.Hour)}})
+	want(t, "the subject", server.Await(address, 2).Subject, "[Acme] Resolved, with an earlier update: Down")
 }
 
 func TestSubscribersHearOfWhatTheyChose(t *testing.T) {
@@ -104,6 +132,22 @@ func TestRefusedAddressesDelayNoOthers(t *testing.T) {
 	want(t, "sent, refused and deferred", []int{first.Sent, first.Refused, first.Deferred}, []int{8, 1, 1})
 	wantText(t, first.Reason.String(), "550", "Recipient rejected")
 	wantNoText(t, first.Reason.String(), "reader0")
+}
+
+func TestAServerThatPutsOffEveryMailIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	var code atomic.Int64
+	code.Store(451)
+	server := testenv.StartSMTP(t, testenv.SMTPOptions{Answer: func(string) int { return int(code.Load()) }})
+	p := startPortal(t, through(server))
+	p.enlist(100)
+	p.open("Slow")
+	testenv.WaitUntil(t, "an attempt fails", func() bool { return p.deliveries("")[0].RetryAt != nil })
+	want(t, "the deliveries", len(p.deliveries("")), 1)
+
+	code.Store(0)
+	p.settle()
+	want(t, "the mails", server.Count(), 100)
 }
 
 func TestLeavingMidSendStopsTheMail(t *testing.T) {

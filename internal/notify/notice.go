@@ -12,15 +12,6 @@ import (
 	"github.com/statusportal/portal/views"
 )
 
-// An audience is who hears of a notice. Each includes the one before it.
-type audience int
-
-const (
-	webhooks audience = iota
-	operators
-	everyone
-)
-
 // A notice is one thing to tell, in the words that it had when it happened.
 // All its text is the portal's own, or has been redacted.
 type notice struct {
@@ -30,6 +21,7 @@ type notice struct {
 	At    time.Time `json:"at"`
 
 	Status  string             `json:"status,omitempty"`
+	Tone    string             `json:"tone,omitempty"`
 	Title   string             `json:"title"`
 	HTML    string             `json:"html,omitempty"`
 	Text    string             `json:"text,omitempty"`
@@ -54,8 +46,8 @@ func (n *notice) say(text string) {
 }
 
 // tell adds a detail, unless it is empty.
-func (n *notice) tell(label string, values ...string) {
-	if value := strings.Join(values, ", "); value != "" {
+func (n *notice) tell(label, value string) {
+	if value != "" {
 		n.Details = append(n.Details, views.MailDetail{Label: label, Value: value})
 	}
 }
@@ -69,7 +61,7 @@ func (n *notice) date(label string, at time.Time) {
 
 func (n *notice) mail() views.Mail {
 	return views.Mail{
-		Status: n.Status, Title: n.Title, HTML: n.HTML, Text: n.Text, Details: n.Details,
+		Status: n.Status, Tone: n.Tone, Title: n.Title, HTML: n.HTML, Text: n.Text, Details: n.Details,
 		Action: views.MailLink{Label: "View on the status page", Route: n.Route},
 	}
 }

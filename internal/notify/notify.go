@@ -63,6 +63,7 @@ type Notifier struct {
 	hooks    *hook.Client
 	notary   *hook.Notary
 	visitors *ratelimit.Requests
+	networks *ratelimit.Requests
 	plan     atomic.Pointer[plan]
 }
 
@@ -89,13 +90,14 @@ func New(options Options) (*Notifier, error) {
 	n := &Notifier{
 		store:    options.Store,
 		jobs:     options.Jobs,
-		keys:     keys{vault: options.Vault, hashing: options.Vault.Key("notice hashes")},
+		keys:     newKeys(options.Vault),
 		redactor: options.Redactor,
 		logger:   options.Logger,
 		clock:    options.Now,
 		hooks:    hook.NewClient(),
 		notary:   notary,
-		visitors: ratelimit.NewRequests(requestsPerClient/time.Hour.Seconds(), requestsPerClient),
+		visitors: hourly(requestsPerClient),
+		networks: hourly(requestsPerNetwork),
 	}
 	n.plan.Store(n.newPlan(options.Setup))
 	jobs.Handle(n.jobs, n.deliver)

@@ -1,9 +1,7 @@
 package notify
 
 import (
-	"cmp"
 	"net/url"
-	"slices"
 	"time"
 
 	"github.com/statusportal/portal/domain/incident"
@@ -31,13 +29,14 @@ var wordings = map[incident.Status]wording{
 
 func wordingOf(post incident.Post) wording {
 	words := wordings[post.Update.Status]
-	earlier := func(u incident.Update) bool { return u.ID != post.Update.ID }
-	repeats := func(u incident.Update) bool { return earlier(u) && u.Status == post.Update.Status }
 	switch timeline := post.Incident; {
-	case timeline.Kind == incident.Unplanned && !slices.ContainsFunc(timeline.Updates, earlier):
-		words.event = "incident.created"
-	case timeline.Kind == incident.Maintenance && slices.ContainsFunc(timeline.Updates, repeats):
+	case timeline.Kind == incident.Maintenance && isEdit(timeline, post.Update):
 		words = wording{"maintenance.updated", "Maintenance updated"}
+	case timeline.Kind == incident.Unplanned && len(timeline.Updates) == 1:
+		words.event = "incident.created"
+	case timeline.Kind == incident.Unplanned && post.Update.Status.IsOpen() && timeline.Updates[0].ID != post.Update.ID:
+		// Under its own label, a back-dated update would pass for how things stand.
+		words.label = wordings[timeline.Status].label + ", with an earlier update"
 	}
 	return words
 }
@@ -62,11 +61,15 @@ func timelineNotice(site *views.Site, catalog *status.Catalog, words wording, po
 	timeline := post.Incident
 	n := newNotice(words.event, everyone, now, headline(timeline.Title, "Service notice"))
 	n.Status, n.Route, n.Components = words.label, "/incidents/"+url.PathEscape(timeline.ID), timeline.Components
-	if message := post.Update.Message; !message.IsZero() {
-		n.HTML, n.Text = markdown.HTML(message), markdown.Plain(message)
+	// A window's reason of one line is both its title and its message.
+	if text := markdown.Plain(post.Update.Message); text != n.Title {
+		n.HTML, n.Text = markdown.HTML(post.Update.Message), text
 	}
 
-	n.tell("Affects", labelsOf(catalog, timeline.Components)...)
+	look := views.MailLookOf(timeline)
+	n.Status, n.Tone = look.Qualify(n.Status), look.Tone
+	n.tell("Impact", look.Impact)
+	n.tell("Affects", views.NameComponents(catalog, timeline.Components))
 	n.date("Planned start", timeline.ScheduledFor)
 	n.date("Planned end", timeline.ScheduledUntil)
 	n.date("Posted", post.Update.At)
@@ -80,14 +83,14 @@ func timelineNotice(site *views.Site, catalog *status.Catalog, words wording, po
 }
 
 func postNotice(site *views.Site, news service.News, post incident.Post) *notice {
-	return timelineNotice(site, news.Catalog, wordingOf(post), post, news.At)
-}
-
-func labelsOf(catalog *status.Catalog, componentIDs []string) []string {
-	labels := make([]string, len(componentIDs))
-	for i, id := range componentIDs {
-		component, _ := catalog.Component(id)
-		labels[i] = cmp.Or(component.Label, id)
+	timeline := post.Incident
+	n := timelineNotice(site, news.Catalog, wordingOf(post), post, news.At)
+	n.audience, n.Components = audienceOf(news, post), reachOf(news, timeline)
+	if series, ok := news.After.SeriesOf(timeline.ID); ok {
+		n.tell("Repeats", series.Rule.String())
 	}
-	return labels
+	if next := siblingThatIs(incident.Scheduled, news, timeline); next != nil && post.Update.Status == incident.Completed {
+		n.date("Next start", next.ScheduledFor)
+	}
+	return n
 }

@@ -34,6 +34,14 @@ func rowOf(destination, prefix string) (int64, bool) {
 	return id, ok && err == nil
 }
 
+// channelOf returns the id of the [Channel] that a destination is listed under.
+func channelOf(destination string) string {
+	if strings.HasPrefix(destination, subscriberPrefix) || strings.HasPrefix(destination, requesterPrefix) {
+		return Email
+	}
+	return destination
+}
+
 // A deliveryJob sends one delivery, through all its attempts.
 type deliveryJob struct {
 	ID int64 `json:"id"`
@@ -47,7 +55,7 @@ func (n *Notifier) broadcast(tx *store.Tx, p *plan, notice *notice) error {
 	for _, c := range p.channelsOf(notice.audience) {
 		deliveries = append(deliveries, store.Delivery{Destination: c.id, Name: c.Name})
 	}
-	if notice.audience == everyone && p.relay != nil {
+	if notice.audience.has(subscribers) && p.relay != nil {
 		last, err := tx.LastSubscriber()
 		if err != nil {
 			return err

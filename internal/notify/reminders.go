@@ -24,6 +24,8 @@ type occasion string
 
 const (
 	windowStart occasion = "window_start"
+	// windowLasts tells subscribers of a lock around a command that has not been brief.
+	windowLasts occasion = "window_lasts"
 	windowEnd   occasion = "window_end"
 	pauseEnd    occasion = "pause_end"
 )
@@ -41,11 +43,18 @@ type reminder struct {
 func (reminder) Kind() string { return "notice_remind" }
 
 func (r reminder) dueAt() time.Time {
-	if r.Of == windowStart {
-		return time.Unix(r.At, 0).Add(-startWarning)
+	switch at := time.Unix(r.At, 0); r.Of {
+	case windowStart:
+		return at.Add(-startWarning)
+	case windowLasts:
+		return at.Add(briefLock)
+	default:
+		return at.Add(-endWarning)
 	}
-	return time.Unix(r.At, 0).Add(-endWarning)
 }
+
+// isLate reports that what it warns of has come.
+func (r reminder) isLate(now time.Time) bool { return r.Of != windowLasts && now.Unix() >= r.At }
 
 // remindersOf returns those that hold for the facts, due or not.
 func remindersOf(facts status.Facts) []reminder {
@@ -53,6 +62,8 @@ func remindersOf(facts status.Facts) []reminder {
 	for _, window := range facts.Windows {
 		if !window.StartRecorded {
 			all = append(all, reminder{windowStart, window.ID, window.StartsAt.Unix()})
+		} else if status.IsSeparate(window.ID) {
+			all = append(all, reminder{windowLasts, window.ID, window.StartsAt.Unix()})
 		}
 		if end := window.Term.End(); window.Blocking && end.Sub(window.StartsAt) > endWarning {
 			all = append(all, reminder{windowEnd, window.ID, end.Unix()})
@@ -71,7 +82,7 @@ func remindersOf(facts status.Facts) []reminder {
 func (n *Notifier) planReminders(tx *store.Tx, p *plan, before, after status.Facts, now time.Time) error {
 	planned := remindersOf(before)
 	for _, r := range remindersOf(after) {
-		isHeard := r.Of == windowStart || len(p.channels) > 0
+		isHeard := r.Of == windowStart || r.Of == windowLasts || len(p.channels) > 0
 		if isHeard && r.dueAt().After(now) && !slices.Contains(planned, r) {
 			if err := n.jobs.Queue(tx, r, river.InsertOpts{ScheduledAt: r.dueAt()}); err != nil {
 				return err
@@ -85,10 +96,10 @@ func (n *Notifier) remind(ctx context.Context, r reminder) error {
 	return n.store.Update(ctx, func(tx *store.Tx) error {
 		p, now := n.plan.Load(), n.now()
 		facts, err := tx.Facts()
-		if err != nil || now.Unix() >= r.At || !slices.Contains(remindersOf(facts), r) {
+		if err != nil || r.isLate(now) || !slices.Contains(remindersOf(facts), r) {
 			return err
 		}
-		notice, err := r.notice(tx, p, now)
+		notice, err := r.notice(tx, p, facts, now)
 		if err != nil || notice == nil {
 			return err
 		}
@@ -98,8 +109,8 @@ func (n *Notifier) remind(ctx context.Context, r reminder) error {
 	})
 }
 
-// notice words a reminder. It returns nil for a window that has no timeline.
-func (r reminder) notice(tx *store.Tx, p *plan, now time.Time) (*notice, error) {
+// notice words a reminder. It returns nil if there is nothing to tell.
+func (r reminder) notice(tx *store.Tx, p *plan, facts status.Facts, now time.Time) (*notice, error) {
 	if r.Of == pauseEnd {
 		scope, _ := p.Catalog.Scope(r.Subject)
 		return r.lockNotice("The pause of "+cmp.Or(scope.Label, r.Subject)+" ends soon", "scope", now), nil
@@ -109,12 +120,24 @@ func (r reminder) notice(tx *store.Tx, p *plan, now time.Time) (*notice, error) 
 	if err != nil || timeline == nil {
 		return nil, err
 	}
-	if r.Of == windowEnd {
+	switch post := (incident.Post{Incident: timeline}); {
+	case r.Of == windowEnd:
 		return r.lockNotice("Maintenance ends soon: "+headline(timeline.Title, r.Subject), "window", now), nil
+	case r.Of == windowStart:
+		n := timelineNotice(p.Site, p.Catalog, wording{"maintenance.reminder", "Maintenance starts soon"}, post, now)
+		n.say("This maintenance starts within the hour.")
+		if isRoutine(facts, timeline) {
+			n.audience = operators
+		}
+		return n, nil
+	case isAroundCommand(timeline):
+		n := timelineNotice(p.Site, p.Catalog, wordings[incident.InProgress], post, now)
+		n.say("This maintenance is under way.")
+		n.audience = subscribers
+		return n, nil
+	default:
+		return nil, nil
 	}
-	n := timelineNotice(p.Site, p.Catalog, wording{"maintenance.reminder", "Maintenance starts soon"}, incident.Post{Incident: timeline}, now)
-	n.say("This maintenance starts within the hour.")
-	return n, nil
 }
 
 func (r reminder) lockNotice(title, subjectKey string, now time.Time) *notice {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/statusportal/portal/domain/fault"
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/ratelimit"
 	"github.com/statusportal/portal/internal/store"
 )
 
@@ -17,9 +18,11 @@ const RequestLifetime = 24 * time.Hour
 const (
 	// requestsPerClient is how many one client may make at once, and in an hour.
 	requestsPerClient = 10
-	// requestsPerMailbox and maxRequests count those that have not expired.
+	// requestsPerNetwork keeps one party with many addresses far from maxOpenRequests.
+	requestsPerNetwork = 50
+	// requestsPerMailbox counts those that have not expired, and maxOpenRequests those that are also unconfirmed.
 	requestsPerMailbox = 3
-	maxRequests        = 10_000
+	maxOpenRequests    = 10_000
 )
 
 // Subscribe mails a link to address, and changes nothing until that is followed.
@@ -44,6 +47,9 @@ func (n *Notifier) Subscribe(ctx context.Context, client netip.Addr, address str
 	if wait, allowed := n.visitors.Allow(client, now); !allowed {
 		return tooManyRequests(wait)
 	}
+	if wait, allowed := n.networks.Allow(networkOf(client), now); !allowed {
+		return tooManyRequests(wait)
+	}
 
 	request := store.SubscriptionRequest{
 		AddressHash: n.keys.addressHash(address),
@@ -56,10 +62,10 @@ func (n *Notifier) Subscribe(ctx context.Context, client netip.Addr, address str
 		if err := tx.PruneSubscriptionRequests(now); err != nil {
 			return err
 		}
-		switch all, forMailbox, err := tx.CountSubscriptionRequests(request.MailboxHash); {
+		switch open, forMailbox, err := tx.CountSubscriptionRequests(request.MailboxHash); {
 		case err != nil:
 			return err
-		case all >= maxRequests:
+		case open >= maxOpenRequests:
 			return tooManyRequests(time.Hour)
 		case forMailbox >= requestsPerMailbox:
 			return nil
@@ -69,6 +75,19 @@ func (n *Notifier) Subscribe(ctx context.Context, client netip.Addr, address str
 		}
 		return n.publish(tx, confirmationNotice(now), []store.Delivery{toRequester(request.ID)})
 	})
+}
+
+// networkOf returns the block that one party is commonly given: a /24, or a /48 of IPv6.
+func networkOf(client netip.Addr) netip.Addr {
+	bits := 48
+	if client = client.Unmap(); client.Is4() {
+		bits = 24
+	}
+	return netip.PrefixFrom(client, bits).Masked().Addr()
+}
+
+func hourly(requests int) *ratelimit.Requests {
+	return ratelimit.NewRequests(float64(requests)/time.Hour.Seconds(), requests)
 }
 
 func tooManyRequests(wait time.Duration) error {

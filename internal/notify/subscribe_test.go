@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/statusportal/portal/domain/fault"
+	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/internal/notify"
 	"github.com/statusportal/portal/internal/store"
 	"github.com/statusportal/portal/internal/store/storetest"
@@ -94,6 +95,59 @@ func TestSubscribeLimitsEachClient(t *testing.T) {
 	}
 	wantCode(t, "one more", p.Subscribe(t.Context(), visitor(1), "other@example.test", nil), fault.RateLimited)
 	must(t, p.Subscribe(t.Context(), visitor(2), "other@example.test", nil))
+}
+
+func TestSubscribeLimitsEachNetwork(t *testing.T) {
+	t.Parallel()
+	p := newPortal(t, storetest.SQLite(t), through(testenv.StartSMTP(t, testenv.SMTPOptions{})))
+	from := func(network, subnet int) error {
+		client := netip.MustParseAddr(fmt.Sprintf("2001:db8:%x:%x::1", network, subnet))
+		return p.Subscribe(t.Context(), client, "reader@example.test", nil)
+	}
+	for subnet := range 50 {
+		must(t, from(1, subnet))
+	}
+	wantCode(t, "one more", from(1, 50), fault.RateLimited)
+	must(t, from(2, 0))
+}
+
+func TestOnlyUnconfirmedRequestsCountTowardsTheLimitInAll(t *testing.T) {
+	t.Parallel()
+	p := newPortal(t, storetest.SQLite(t), through(testenv.StartSMTP(t, testenv.SMTPOptions{})))
+	must(t, p.store.Update(t.Context(), func(tx *store.Tx) error {
+		ctx, sqlTx := tx.SQL()
+		_, err := sqlTx.ExecContext(ctx, `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
+			INSERT INTO subscription_requests (token_hash, address_hash, mailbox_hash, sealed, expires_at)
+			SELECT i, i, i, x'00', '2999-01-01' FROM n`)
+		return err
+	}))
+	wantCode(t, "one more", p.Subscribe(t.Context(), visitor(1), "reader@example.test", nil), fault.RateLimited)
+	must(t, p.store.Update(t.Context(), func(tx *store.Tx) error { return tx.CloseSubscriptionRequests("1") }))
+	must(t, p.Subscribe(t.Context(), visitor(1), "reader@example.test", nil))
+}
+
+func TestConfirmationNamesTheAddressAndAFewComponents(t *testing.T) {
+	t.Parallel()
+	server := testenv.StartSMTP(t, testenv.SMTPOptions{})
+	p := startPortal(t, through(server))
+	p.setup.Catalog = new(status.Catalog)
+	var ids []string
+	for i := range 500 {
+		ids = append(ids, fmt.Sprint("node", i))
+		p.setup.Catalog.Components = append(p.setup.Catalog.Components, status.Component{ID: ids[i], Label: fmt.Sprint("Node ", i), Group: "Europe"})
+	}
+	p.Reconfigure(t.Context(), p.setup)
+	must(t, p.Subscribe(t.Context(), visitor(1), "reader@example.test", ids))
+	wantText(t, server.Await("reader@example.test", 1).Text, "Address: reader@example.test", "Updates on: Europe: Node 0, ", "Node 11 and 488 more")
+}
+
+func TestAWaitingConfirmationCountsAsMail(t *testing.T) {
+	t.Parallel()
+	p := newPortal(t, storetest.SQLite(t), through(testenv.StartSMTP(t, testenv.SMTPOptions{})))
+	must(t, p.Subscribe(t.Context(), visitor(1), "reader@example.test", nil))
+	channels, err := p.Channels(t.Context())
+	must(t, err)
+	want(t, "the channels", channels, []notify.Channel{{ID: notify.Email, Name: "Subscribers", Type: notify.Email, Pending: 1}})
 }
 
 func TestSubscribeRefusesWhatIsNoAddress(t *testing.T) {

@@ -28,11 +28,11 @@ func (tx *Tx) SubscriptionRequestByToken(hash string, now time.Time) (*Subscript
 	return findOrZero(tx.db.Where("token_hash = ? AND expires_at > ?", hash, now.UTC()), pointerTo[SubscriptionRequest])
 }
 
-// CountSubscriptionRequests returns how many there are, in all and for one mailbox.
-func (tx *Tx) CountSubscriptionRequests(mailboxHash string) (all, forMailbox int, err error) {
-	err = tx.db.Raw(`SELECT (SELECT COUNT(*) FROM subscription_requests),
-		(SELECT COUNT(*) FROM subscription_requests WHERE mailbox_hash = ?)`, mailboxHash).Row().Scan(&all, &forMailbox)
-	return all, forMailbox, err
+// CountSubscriptionRequests returns how many are open, and how many one mailbox has, open or not.
+func (tx *Tx) CountSubscriptionRequests(mailboxHash string) (open, forMailbox int, err error) {
+	err = tx.db.Raw(`SELECT (SELECT COUNT(*) FROM subscription_requests WHERE sealed IS NOT NULL),
+		(SELECT COUNT(*) FROM subscription_requests WHERE mailbox_hash = ?)`, mailboxHash).Row().Scan(&open, &forMailbox)
+	return open, forMailbox, err
 }
 
 // CloseSubscriptionRequests wipes an address from its requests, so that none can be confirmed.
