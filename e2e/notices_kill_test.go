@@ -117,7 +117,7 @@ func (p *portal) subscribeMany(mails *testenv.SMTP, count int) (addresses []stri
 
 	for i := range count {
 		addresses = append(addresses, fmt.Sprintf("reader%d@example.test", i))
-		must(t, notifier.Subscribe(t.Context(), netip.AddrFrom4([4]byte{192, 0, 2, byte(i)}), addresses[i], nil))
+		must(t, notifier.Subscribe(t.Context(), netip.AddrFrom4([4]byte{198, 18, byte(i), 1}), addresses[i], nil))
 	}
 	for _, address := range addresses {
 		_, err := notifier.Confirm(t.Context(), mails.Await(address, 1).Token("/subscribe/confirm/"))
