@@ -68,7 +68,8 @@ linters:
           deny:
             - { pkg: github.com/statusportal/portal/internal, desc: views render the values that they are given }
         echo:
-          files: ["$all", "!${base-path}/handlers/**"]
+          # The benchmarks compare the portal with a bare Echo server.
+          files: ["$all", "!${base-path}/handlers/**", "!${base-path}/bench/bare/**"]
           deny:
             - { pkg: github.com/labstack/echo, desc: Echo stays in handlers/ }
         gorm:

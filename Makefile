@@ -15,7 +15,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 GOTEST := go run ./internal/testenv/gotest
 TEMPL_FLAGS := $(shell sed -n 's/^\([a-z-]*\): *\([^ ]*\).*/-\1=\2/p' templ.yaml)
 
-.PHONY: build dist generate shop test race fuzz validate-public-status lint lint-go lint-templ lint-js
+.PHONY: build dist generate shop test race fuzz bench validate-public-status lint lint-go lint-templ lint-js
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X github.com/statusportal/portal/internal/buildinfo.version=$(VERSION)' -o $(BINARY) ./cmd/portal
@@ -43,6 +43,10 @@ fuzz:
 	for target in $$targets; do \
 		go test -run='^$$' -fuzz="^$$target$$" -fuzztime=$(FUZZTIME) ./domain/redact; \
 	done
+
+# Linux only; needs wrk, and nginx with nchan. BENCHFLAGS=-h lists the flags.
+bench:
+	@go run ./bench $(BENCHFLAGS)
 
 validate-public-status:
 	$(GOTEST) -count=1 -run='^TestPublicStatus' $(TESTFLAGS) ./e2e

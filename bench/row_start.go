@@ -1,0 +1,54 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+func (in *installation) startJobs() []job {
+	return []job{
+		single(in.row("start"), in.measureStart),
+		{[]string{in.row("idle/memory"), in.row("idle/cpu")}, in.measureIdle},
+	}
+}
+
+func (in *installation) measureStart(ctx context.Context) (figure, error) {
+	samples, err := repeat(in.rounds, func() (float64, error) {
+		p, err := in.launch(ctx, in.row("start"))
+		if err != nil {
+			return 0, err
+		}
+		defer p.stop()
+		return milliseconds(p.startTime), nil
+	})
+	return figure{unit: "ms", portal: samples, target: atMost(200)}, err
+}
+
+// measureIdle takes the CPU over the whole time, as a median would hide work that comes now and then.
+func (in *installation) measureIdle(ctx context.Context, _ []string) (map[string]figure, error) {
+	p, err := in.serve(ctx, in.row("idle"))
+	if err != nil {
+		return nil, err
+	}
+	defer p.stop()
+	time.Sleep(time.Second)
+
+	var resident []float64
+	began := time.Now()
+	cpu, err := cpuDuring(p.pid(), func() (err error) {
+		resident, err = repeat(in.rounds, func() (float64, error) {
+			time.Sleep(time.Second)
+			amount, err := kibibytes(p.pid(), "Rss")
+			return amount / 1024, err
+		})
+		return err
+	})
+	share, note := 100*cpu.Seconds()/time.Since(began).Seconds(), fmt.Sprintf("over %d s, with %d probes every 30 s", in.rounds, in.probes)
+	return map[string]figure{
+		in.row("idle/memory"): {unit: "MiB", portal: resident, target: atMost(35), note: "resident"},
+		in.row("idle/cpu"):    {unit: "%", portal: []float64{share}, target: atMost(1), note: note},
+	}, err
+}
