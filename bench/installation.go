@@ -71,7 +71,7 @@ func (in *installation) create(ctx context.Context) (err error) {
 
 // obtainData works on a copy of what is kept, so that every run starts from the same.
 func (in *installation) obtainData(ctx context.Context) error {
-	if in.keep == "" || in.databaseURL != "" {
+	if in.keep == "" {
 		return in.fill(ctx)
 	}
 	kept := filepath.Join(in.keep, fmt.Sprint(in.name, "-", in.seed))
@@ -85,6 +85,24 @@ func (in *installation) obtainData(ctx context.Context) error {
 		return errors.Join(err, os.RemoveAll(kept))
 	}
 	return nil
+}
+
+// copyTo restores a backup into an empty PostgreSQL database.
+func (in *installation) copyTo(ctx context.Context, databaseURL string) (*installation, error) {
+	if err := in.prepare(ctx); err != nil {
+		return nil, err
+	}
+	twin := *in
+	twin.databaseURL, twin.folder = databaseURL, in.path("postgres")
+	if err := errors.Join(os.Mkdir(twin.folder, 0o700), os.Link(in.path("portal.yaml"), twin.path("portal.yaml"))); err != nil {
+		return nil, err
+	}
+	if _, err := output(in.command(ctx, "backup", twin.path("backup"))); err != nil {
+		return nil, err
+	}
+	_, err := output(twin.command(ctx, "restore", "backup"))
+	syscall.Sync()
+	return &twin, err
 }
 
 func writeJSON(path string, value any) error {

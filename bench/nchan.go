@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // nchanConfig keeps the message in memory and greets with it, as the portal does.
@@ -19,7 +20,8 @@ const nchanConfig = `load_module /usr/lib/nginx/modules/ngx_nchan_module.so;
 daemon off;
 pid nginx.pid;
 worker_processes 1;
-events { worker_connections %d; multi_accept on; }
+worker_rlimit_nofile %[1]d;
+events { worker_connections %[1]d; multi_accept on; }
 http {
   access_log off;
   client_max_body_size 8m;
@@ -30,7 +32,7 @@ http {
     nchan_channel_id status;
     location = /pid { return 200 $pid; }
     location = /publish { nchan_publisher http; nchan_message_buffer_length 1; }
-    location = %s { nchan_subscriber websocket; nchan_subscriber_first_message newest; }
+    location = %s { nchan_subscriber websocket; nchan_subscriber_first_message oldest; }
   }
 }
 `
@@ -48,8 +50,13 @@ func (b *bench) startNchan(ctx context.Context, message []byte) (*pusher, error)
 		return nil, err
 	}
 	config := filepath.Join(b.scratch, "nginx.conf")
-	// Twice the sockets, as those that reconnect may overlap with their old selves.
-	if err := os.WriteFile(config, fmt.Appendf(nil, nchanConfig, 2*b.sockets+100, address, socketPath), 0o600); err != nil {
+	var files syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_NOFILE, &files); err != nil {
+		return nil, err
+	}
+	// Sockets that reconnect may overlap with their old selves.
+	connections := min(files.Max, uint64(2*b.sockets+100)) //nolint:gosec // It is positive.
+	if err := os.WriteFile(config, fmt.Appendf(nil, nchanConfig, connections, address, socketPath), 0o600); err != nil {
 		return nil, err
 	}
 	var worker int

@@ -4,7 +4,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -63,17 +62,17 @@ func (in *installation) measureRead(ctx context.Context, row string, r request, 
 
 	var ours, theirs totals
 	var writes int
+	var write func() error
+	if isWriting {
+		write = func() error {
+			writes++
+			return p.change(ctx)
+		}
+	}
 	f = figure{unit: "req/s", target: ratioAtLeast(0.9)}
 	f.portal, f.baseline, err = alternate(in.rounds,
-		func() (float64, error) {
-			if !isWriting {
-				return ours.load(ctx, in.bench, p.server, r)
-			}
-			stop := every(writeInterval, func() error { writes++; return p.change(ctx) })
-			rate, err := ours.load(ctx, in.bench, p.server, r)
-			return rate, cmp.Or(stop(), err)
-		},
-		func() (float64, error) { return theirs.load(ctx, in.bench, bare, r) })
+		ours.counting(p.server, func() (tally, error) { return in.wrk(ctx, p.server, r, write) }),
+		theirs.counting(bare, func() (tally, error) { return in.wrk(ctx, bare, r, nil) }))
 	if err != nil {
 		return f, err
 	}
@@ -114,15 +113,17 @@ type totals struct {
 	cpu time.Duration
 }
 
-// load runs a round, and returns its requests a second.
-func (t *totals) load(ctx context.Context, b *bench, s *server, r request) (float64, error) {
-	var round tally
-	cpu, err := cpuDuring(s.pid(), func() (err error) {
-		round, err = b.wrk(ctx, s, r)
-		return err
-	})
-	t.requests, t.bytes, t.elapsed, t.cpu = t.requests+round.requests, t.bytes+round.bytes, t.elapsed+round.elapsed, t.cpu+cpu
-	return round.requests / round.elapsed.Seconds(), err
+// counting makes a trial of the requests a second under a load.
+func (t *totals) counting(s *server, load func() (tally, error)) trial {
+	return func() (float64, error) {
+		var round tally
+		cpu, err := cpuDuring(s.pid(), func() (err error) {
+			round, err = load()
+			return err
+		})
+		t.requests, t.bytes, t.elapsed, t.cpu = t.requests+round.requests, t.bytes+round.bytes, t.elapsed+round.elapsed, t.cpu+cpu
+		return round.requests / round.elapsed.Seconds(), err
+	}
 }
 
 func (t *totals) answerSize() float64 { return t.bytes / t.requests }

@@ -21,6 +21,20 @@ type pusher struct {
 	page   string
 	change func() error
 	stop   func()
+	crowd  *crowd
+}
+
+func (s *pusher) gather(ctx context.Context, count int) (err error) {
+	s.crowd, err = gather(ctx, s.server.address, count)
+	return err
+}
+
+// close stops the server first, so that its heap profile has the sockets.
+func (s *pusher) close() {
+	s.stop()
+	if s.crowd != nil {
+		s.crowd.close()
+	}
 }
 
 func (in *installation) socketJobs() []job {
@@ -49,6 +63,7 @@ func (in *installation) contest(ctx context.Context, row string, round func(*pus
 			if err != nil {
 				return 0, err
 			}
+			defer s.close()
 			return round(s, seen)
 		}
 	}
@@ -76,19 +91,19 @@ func (in *installation) contest(ctx context.Context, row string, round func(*pus
 func (in *installation) measureFanOut(ctx context.Context, _ []string) (map[string]figure, error) {
 	change, sides, err := in.contest(ctx, in.row("sockets/change"), func(s *pusher, seen *contender) (float64, error) {
 		before, err := kibibytes(s.worker, "Pss")
-		c, failure := gather(ctx, s.server.address, in.sockets)
-		if failure == nil {
-			defer c.close()
-		}
-		// First the server, so that its heap profile has the sockets.
-		defer s.stop()
-		if err := cmp.Or(err, failure); err != nil {
+		if err != nil {
 			return 0, err
 		}
-		took, err := seen.firstToLast(ctx, c, s.change)
-		after, failure := kibibytes(s.worker, "Pss")
+		if err := s.gather(ctx, in.sockets); err != nil {
+			return 0, err
+		}
+		took, err := seen.firstToLast(ctx, s.crowd, s.change)
+		if err != nil {
+			return 0, err
+		}
+		after, err := kibibytes(s.worker, "Pss")
 		seen.extra = append(seen.extra, (after-before)/float64(in.sockets))
-		return took, cmp.Or(err, failure)
+		return took, err
 	})
 	if err != nil {
 		return nil, err
@@ -152,12 +167,10 @@ func (in *installation) measureStalled(ctx context.Context) (f figure, err error
 // measureReconnect drops every socket, and opens them again while the server is still closing the old ones.
 func (in *installation) measureReconnect(ctx context.Context, _ []string) (map[string]figure, error) {
 	all, sides, err := in.contest(ctx, in.row("sockets/reconnect"), func(s *pusher, seen *contender) (float64, error) {
-		defer s.stop()
-		c, err := gather(ctx, s.server.address, in.sockets)
-		if err != nil {
+		if err := s.gather(ctx, in.sockets); err != nil {
 			return 0, err
 		}
-		c.close()
+		s.crowd.close()
 
 		var visits []float64
 		stop := every(50*time.Millisecond, func() error {
@@ -166,15 +179,11 @@ func (in *installation) measureReconnect(ctx context.Context, _ []string) (map[s
 			return err
 		})
 		began := time.Now()
-		c, err = gather(ctx, s.server.address, in.sockets)
-		if err == nil {
-			defer c.close()
-		}
-		if err := cmp.Or(stop(), err); err != nil {
+		if err := cmp.Or(s.gather(ctx, in.sockets), stop()); err != nil {
 			return 0, err
 		}
 		seen.extra = append(seen.extra, slices.Max(visits))
-		return milliseconds(c.wave.last.Sub(began)), nil
+		return milliseconds(s.crowd.wave.last.Sub(began)), nil
 	})
 	all.target = atMost(3000)
 	return map[string]figure{

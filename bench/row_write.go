@@ -38,7 +38,10 @@ func (in *installation) writeJobs() []job {
 				return figure{}, err
 			}
 			defer stop()
-			twin := &installation{bench: in.bench, size: in.size, databaseURL: url}
+			twin, err := in.copyTo(ctx, url)
+			if err != nil {
+				return figure{}, err
+			}
 			return twin.measureWrite(ctx, postgres, "pgx", url)
 		}),
 	}

@@ -26,11 +26,7 @@ func (in *installation) fill(ctx context.Context) (err error) {
 	if _, err := output(in.command(ctx, "import", "statuspage", "incidents.json")); err != nil {
 		return err
 	}
-	open, location := store.OpenSQLite, in.path("data/portal.db")
-	if in.databaseURL != "" {
-		open, location = store.OpenPostgres, in.databaseURL
-	}
-	db, err := open(location)
+	db, err := store.OpenSQLite(in.path("data/portal.db"))
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -21,7 +22,8 @@ type tally struct {
 }
 
 // wrk loads a server for the length of a round. Its own -d takes only whole seconds, so a signal ends it.
-func (b *bench) wrk(ctx context.Context, s *server, r request) (tally, error) {
+// Meanwhile it calls write, unless that is nil, at each writeInterval.
+func (b *bench) wrk(ctx context.Context, s *server, r request, write func() error) (tally, error) {
 	args := []string{"-t1", "-c32", "-d1h", "-s", filepath.Join(b.root, "bench/testdata/tally.lua")}
 	for name, value := range r.headers {
 		args = append(args, "-H", name+": "+value)
@@ -33,9 +35,13 @@ func (b *bench) wrk(ctx context.Context, s *server, r request) (tally, error) {
 		return tally{}, err
 	}
 	awaitSecondThread(cmd.Process.Pid)
-	time.Sleep(b.duration - wrkTick/2)
+	stopWriting := func() error { return nil }
+	if write != nil {
+		stopWriting = every(writeInterval, write)
+	}
+	time.Sleep(b.duration - wrkTick/4)
 	_ = cmd.Process.Signal(os.Interrupt) // If wrk has ended, Wait says why.
-	if err := cmd.Wait(); err != nil {
+	if err := cmp.Or(stopWriting(), cmd.Wait()); err != nil {
 		return tally{}, fmt.Errorf("wrk: %w\n%s", err, &printed)
 	}
 	return parseTally(printed.String())
