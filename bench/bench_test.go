@@ -48,7 +48,7 @@ func TestParsers(t *testing.T) {
 	counted, err := parseTally("Requests/sec: 10\ntally 3 900 300000 0\n")
 	must(t, err)
 	check(t, "wrk's tally", counted, tally{3, 900, 300 * time.Millisecond})
-	for _, printed := range []string{"\ntally 3 900 300000 1\n", "\ntally 0 0 300000 0\n", "unable to connect"} {
+	for _, printed := range []string{"\ntally 3 900 300000 1\n", "unable to connect"} {
 		if _, err := parseTally(printed); err == nil {
 			t.Errorf("%q gave a figure", printed)
 		}

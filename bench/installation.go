@@ -15,7 +15,7 @@ import (
 )
 
 // secretKey is fixed, so that a kept installation opens again. It guards only generated data.
-const secretKey = "the benchmarks' key, which is no secret" //nolint:gosec // As above.
+const secretKey = "the benchmarks' key, which is no secret"
 
 // An installation is a folder with a portal.yaml and seeded data. It is made when a row first needs it.
 type installation struct {

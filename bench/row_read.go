@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -75,6 +76,9 @@ func (in *installation) measureRead(ctx context.Context, row string, r request, 
 		theirs.counting(bare, func() (tally, error) { return in.wrk(ctx, bare, r, nil) }))
 	if err != nil {
 		return f, err
+	}
+	if ours.requests == 0 || theirs.requests == 0 {
+		return f, errors.New("a server answered nothing in any round")
 	}
 	// wrk takes any status below 400 for a success, so the size tells a 200 from a 304.
 	if math.Abs(ours.answerSize()/theirs.answerSize()-1) > 0.1 {

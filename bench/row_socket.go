@@ -148,7 +148,8 @@ func (in *installation) measureStalled(ctx context.Context) (f figure, err error
 	with := func() (float64, error) {
 		readers, err := stall(ctx, p.address, func() error {
 			// A long reason fills the buffers in fewer changes.
-			_, err := c.hear(ctx, func() error { return p.pause(ctx, time.Now().Format(time.StampMicro)+strings.Repeat(" We are on it.", 700)) })
+			reason := time.Now().Format(time.StampMicro) + strings.Repeat(" We are on it.", 700)
+			_, err := c.hear(ctx, func() error { return p.pause(ctx, reason) })
 			return err
 		})
 		if err != nil {

@@ -53,7 +53,7 @@ func parseTally(printed string) (t tally, err error) {
 	if _, err := fmt.Sscan(line, &t.requests, &t.bytes, &microseconds, &failures); err != nil {
 		return t, fmt.Errorf("read wrk's tally: %w\n%s", err, printed)
 	}
-	if failures > 0 || t.requests == 0 {
+	if failures > 0 {
 		return t, fmt.Errorf("wrk had %d errors in %.0f requests:\n%s", failures, t.requests, printed)
 	}
 	t.elapsed = time.Duration(microseconds) * time.Microsecond
