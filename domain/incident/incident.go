@@ -29,7 +29,9 @@ type Incident struct {
 	Kind   Kind        `json:"kind"`
 	Title  redact.Text `json:"title"`
 	Status Status      `json:"status"`
-	Impact Impact      `json:"impact"`
+
+	// Impact and Components are the latest while it is open, and then the worst and all that it had.
+	Impact Impact `json:"impact"`
 	// Components are ids, which the catalog may no longer have.
 	Components []string `json:"components"`
 

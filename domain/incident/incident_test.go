@@ -159,3 +159,45 @@ func TestCorrections(t *testing.T) {
 	_, err = original.CorrectUpdate(resolving, message, minute(15), later)
 	wantRefusal(t, err, "at must keep the update on its side")
 }
+
+func TestOnceOverAnIncidentIsAsBadAsItEverWas(t *testing.T) {
+	worse, better := at(20, incident.Identified), at(30, incident.Monitoring)
+	worse.Impact, worse.Components = incident.Critical, []string{"api", "trading"}
+	better.Impact, better.Components = incident.NoImpact, []string{"cache"}
+	for _, test := range []struct {
+		then []incident.Draft
+		want string
+	}{
+		{nil, "none [cache]"},
+		{[]incident.Draft{at(40, incident.Resolved)}, "critical [api trading cache]"},
+		{[]incident.Draft{at(40, incident.Resolved), at(50, incident.Postmortem)}, "critical [api trading cache]"},
+		{[]incident.Draft{at(40, incident.Resolved), at(50, incident.Identified)}, "none [cache]"},
+	} {
+		one := told(t, append([]incident.Draft{worse, better}, test.then...)...)
+		if got := fmt.Sprint(one.Impact, " ", one.Components); got != test.want {
+			t.Errorf("%s: got %s, want %s", one.Status, got, test.want)
+		}
+		if impact, components := one.Latest(); impact != better.Impact || !slices.Equal(components, better.Components) {
+			t.Errorf("%s: the latest is %s %v", one.Status, impact, components)
+		}
+		wantPhases(t, one, "10-20 minor [api], 20-30 critical [api trading]")
+	}
+}
+
+func TestFillingInAPastIncidentKeepsHowItBegan(t *testing.T) {
+	post, err := incident.Open(incident.Draft{Message: message, At: minute(10), Impact: incident.Critical, Components: []string{"api"}}, minute(40), now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	better := at(30, incident.Monitoring)
+	better.Impact = incident.Minor
+	_, err = post.Incident.Post(better, now)
+	wantRefusal(t, err, "at must not be before every other update")
+
+	for _, draft := range []incident.Draft{at(10, ""), better} {
+		if post, err = post.Incident.Post(draft, now); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantPhases(t, post.Incident, "10-30 critical [api], 30-40 minor [api]")
+}

@@ -91,6 +91,40 @@ func (i *Incident) reaches() []reach {
 	return reaches
 }
 
+// Latest returns the impact and components that the next update keeps, unless it names others.
+func (i *Incident) Latest() (Impact, []string) {
+	latest := i.reaches()[0]
+	return latest.impact, latest.components
+}
+
+// widestReach returns the worst impact that the incident ever had, on all that it ever affected.
+func (i *Incident) widestReach() reach {
+	reaches, seen := i.reaches(), make(map[string]bool)
+	widest := reach{reaches[0].impact, []string{}}
+	for _, past := range slices.Backward(reaches) {
+		if past.impact.Severity() > widest.impact.Severity() {
+			widest.impact = past.impact
+		}
+		for _, component := range past.components {
+			if !seen[component] {
+				seen[component] = true
+				widest.components = append(widest.components, component)
+			}
+		}
+	}
+	return widest
+}
+
+// losesItsStartTo reports that a new update would be the oldest, so that the
+// change which it dates after the start would be taken to hold from the start.
+func (i *Incident) losesItsStartTo(update Update) bool {
+	if len(i.Updates) == 0 || !update.At.After(i.StartedAt) || !update.At.Before(i.Updates[len(i.Updates)-1].At) {
+		return false
+	}
+	start := i.reaches()[len(i.Updates)]
+	return !start.after(update).equal(start)
+}
+
 // pinReach notes on the oldest update how the incident began, before a new update changes that.
 func (i *Incident) pinReach(update Update) {
 	if len(i.Updates) == 0 {

@@ -71,6 +71,9 @@ func (i *Incident) Post(draft Draft, now time.Time) (Post, error) {
 	if err := i.checkNew(update); err != nil {
 		return Post{}, err
 	}
+	if i.losesItsStartTo(update) {
+		return Post{}, fault.Field("at", "must not be before every other update, with another impact or components; post one for the start first")
+	}
 
 	next := i.edited(now)
 	next.Title = cmp.Or(draft.Title, i.Title)
@@ -156,8 +159,11 @@ func (i *Incident) settle(before *Incident) {
 	if i.Status.IsOpen() != before.Status.IsOpen() || (!i.closedAt().Equal(before.closedAt()) && !isPostmortemNews) {
 		i.ResolvedAt = i.closedAt()
 	}
-	latest := i.reaches()[0]
-	i.Impact, i.Components = latest.impact, latest.components
+	shown := i.reaches()[0]
+	if !i.Status.IsOpen() {
+		shown = i.widestReach()
+	}
+	i.Impact, i.Components = shown.impact, shown.components
 }
 
 // closedAt returns the time of the update that last closed the incident; zero if it is open.
