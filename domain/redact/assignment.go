@@ -63,6 +63,9 @@ func (s *scan) hideAssigned(a assignment) int {
 	case strings.HasSuffix(name, "cookie"):
 		return s.hideCookies(start)
 	}
+	if end, ok := s.blankEnd(start); ok {
+		return end
+	}
 	if end := tokenChar.skip(s.text, start); isAuthScheme(s.lower[start:end]) && blank.at(s.text, end) {
 		return s.hideAuthorization(start, end)
 	}

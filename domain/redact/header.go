@@ -32,7 +32,11 @@ func isAuthScheme(word string) bool {
 
 // hideAuthorization hides what follows the scheme in an Authorization header.
 func (s *scan) hideAuthorization(schemeStart, schemeEnd int) int {
-	v := readValue(s.text, blank.skip(s.text, schemeEnd))
+	start := blank.skip(s.text, schemeEnd)
+	if end, ok := s.blankEnd(start); ok {
+		return end
+	}
+	v := readValue(s.text, start)
 	isHeader := s.wordBefore(schemeStart, blank|colon|equals) == "authorization"
 	word := s.text[v.start:v.end]
 	switch {

@@ -60,6 +60,10 @@ func trimBlankLines(source string) string {
 // String returns the source.
 func (m Markdown) String() string { return m.source.String() }
 
+// Editable returns the source as it was typed, with each "<" in code as itself,
+// for a form that escapes it. Redacting that gives the same source again.
+func (m Markdown) Editable() string { return strings.ReplaceAll(m.String(), CodeBracket, "<") }
+
 // IsZero reports whether the source is empty.
 func (m Markdown) IsZero() bool { return m.source.IsZero() }
 
@@ -70,8 +74,7 @@ func (m Markdown) Or(fallback string) string { return m.source.Or(fallback) }
 // and each link as "label (address)". It needs no Markdown parser, so it suits
 // a summary in a package that applications import.
 func (m Markdown) Text() Text {
-	source := strings.ReplaceAll(m.String(), CodeBracket, "<")
-	words := readOutline(source).read(escapeMark | edgeMark | innerMark)
+	words := readOutline(m.Editable()).read(escapeMark | edgeMark | innerMark)
 	return New(Known{}).Redact(strings.TrimSpace(defuseBrackets(words.text)))
 }
 

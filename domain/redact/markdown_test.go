@@ -1,6 +1,7 @@
 package redact_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -102,5 +103,22 @@ func TestMarkdownIsRedactedWhenDecodedAndPreviewed(t *testing.T) {
 	preview := redact.New(redact.Known{}).PreviewMarkdown(raw)
 	if preview.Markdown != decoded || !preview.Dropped || len(preview.Parts) != 3 || !preview.Parts[1].Removed {
 		t.Errorf("previewed %+v", preview)
+	}
+}
+
+func TestBlanksForTheReadersOwnSecretStay(t *testing.T) {
+	redactor := redact.New(redact.Known{})
+	for typed, want := range map[string]string{
+		"Send `Authorization: Bearer <your token>`.":           "",
+		"`curl -H 'X-Api-Key: <api-key>' https://a.example`":   "",
+		"```\n{\"token\": \"<new-token>\", \"retry\": 1}\n```": "",
+		"Send Authorization: Bearer <your token> with it.":     "Send Authorization: Bearer < your token> with it.",
+		"`password='<key> hunter2'`":                           "`password='[REDACTED]'`",
+		"`password=<key>hunter2`":                              "`password=[REDACTED]`",
+	} {
+		redacted := redactor.RedactMarkdown(typed)
+		if got := redacted.Editable(); got != cmp.Or(want, typed) || redactor.RedactMarkdown(got) != redacted {
+			t.Errorf("%q became %q", typed, got)
+		}
 	}
 }
