@@ -6,6 +6,7 @@ import (
 
 	"github.com/statusportal/portal/domain/fault"
 	"github.com/statusportal/portal/domain/incident"
+	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/internal/service"
 	"github.com/statusportal/portal/views"
 )
@@ -44,7 +45,7 @@ func adoptParticulars(form *formFields, template incident.Template) {
 }
 
 func adoptWording(form *formFields, template incident.Template) {
-	form.Set("message", template.Message.String())
+	form.Set("message", template.Message.Editable())
 	form.Set("status", cmp.Or(string(template.Status), form.Get("status")))
 }
 
@@ -59,7 +60,8 @@ func updateForm() incidentForm {
 				stage = incident.Resolved
 			}
 			form.remember("status", string(stage))
-			rememberParticulars(form, draft.Incident)
+			impact, components := draft.Incident.Latest()
+			rememberParticulars(form, draft.Incident.Title, impact, components)
 			return nil
 		},
 		adopt: adoptWording,
@@ -73,10 +75,10 @@ func updateForm() incidentForm {
 	}
 }
 
-func rememberParticulars(form *formFields, one *incident.Incident) {
-	form.remember("title", one.Title.String())
-	form.remember("impact", string(one.Impact))
-	form.remember("components", one.Components...)
+func rememberParticulars(form *formFields, title redact.Text, impact incident.Impact, components []string) {
+	form.remember("title", title.String())
+	form.remember("impact", string(impact))
+	form.remember("components", components...)
 }
 
 func resolutionForm() incidentForm {
@@ -116,7 +118,7 @@ func incidentCorrectionForm() incidentForm {
 		page:  views.CorrectIncidentPage,
 		done:  "The incident is corrected.",
 		fill: func(form *formFields, draft views.IncidentDraft) error {
-			rememberParticulars(form, draft.Incident)
+			rememberParticulars(form, draft.Incident.Title, draft.Incident.Impact, draft.Incident.Components)
 			form.offerTime("startedAt", draft.Incident.StartedAt)
 			return nil
 		},
@@ -140,7 +142,7 @@ func updateCorrectionForm() incidentForm {
 			if place < 0 {
 				return fault.New(fault.NotFound, "This incident has no update with that id.")
 			}
-			form.Set("message", updates[place].Message.String())
+			form.Set("message", updates[place].Message.Editable())
 			form.offerTime("at", updates[place].At)
 			return nil
 		},

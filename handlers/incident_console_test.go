@@ -149,7 +149,7 @@ func TestAnUpdateUndoesNoColleaguesChange(t *testing.T) {
 		Message: "Over.", Status: "resolved", Impact: "critical", Components: []string{"cache"}, Title: new("Down"),
 	}})
 	b.press("Publish the update", "").shows(409).press("Publish the update", "").shows(200, "The update is published.")
-	if got := b.onlyIncident(); fmt.Sprintln(got.Status, got.Impact, got.Components, got.Title) != "resolved critical [cache] Down\n" {
+	if got := b.onlyIncident(); fmt.Sprintln(got.Status, got.Impact, got.Components, got.Title) != "resolved critical [api cache] Down\n" {
 		t.Errorf("the incident is now %+v", got)
 	}
 
@@ -174,6 +174,30 @@ func TestACorrectionChangesOnlyWhatWasTouched(t *testing.T) {
 	b.open(desk+"/correct").press("Preview", "impact=major&components=cache&start=at&startedAt=2024-07-01T10:00").press("Publish the correction", "").
 		publishes(`"impact":"major","components":["cache"],"startedAt":"2024-07-01T10:00:00Z"`)
 	b.do(request{path: desk + "/updates/none/correct", jar: b.jar}).check(t, want{status: 404})
+}
+
+func TestCodeIsCorrectedAsItWasTyped(t *testing.T) {
+	const typed = "A `List<Order>` was `<nil>`."
+	b := newTab(t, "UTC")
+	_, desk := b.tell(service.OpenIncident{Title: "Errors", Message: typed})
+	before := b.onlyIncident()
+	b.open(desk)
+	b.open(b.linkNamed(t, "Correct this")).holds("message="+typed).press("Publish the correction", "").shows(200, "<code>List&lt;Order&gt;</code>")
+	if after := b.onlyIncident(); !after.Updates[0].Equal(before.Updates[0]) {
+		t.Errorf("the update became %+v", after.Updates[0])
+	}
+}
+
+func TestTheWordsOfMaintenanceAreCorrectedInTheConsole(t *testing.T) {
+	b := newTab(t, "UTC")
+	_, err := b.service.Submit(t.Context(), host(), service.SetMaintenance{Reason: "Moving Bigcorp", ScheduledStartAt: fromNow(time.Hour)})
+	must(t, err)
+	b.open("/console/calendar")
+	b.open(b.linkNamed(t, "Moving Bigcorp"))
+	b.open(b.linkNamed(t, "Correct the details")).shows(200, "edit the window").hides(`name="impact"`, `name="startedAt"`).
+		press("Preview", "title=Moving a customer").press("Publish the correction", "").shows(200, "Moving a customer")
+	b.open(b.linkNamed(t, "Correct this")).hides(`name="at"`).
+		press("Preview", "message=Moving a customer").press("Publish the correction", "").shows(200).hides("Bigcorp")
 }
 
 func TestThePreviewSaysWhetherNoticesGoOut(t *testing.T) {

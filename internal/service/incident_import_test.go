@@ -152,16 +152,12 @@ func TestOldIncidentsAreReadFromTheStore(t *testing.T) {
 			return list
 		}
 		for name, read := range map[string][2][]string{
-			"recent":  {ids(f.Situation().Recent, nil), ids(past[:incident.RecentLength], nil)},
-			"between": {ids(f.IncidentsBetween(t.Context(), past[55].StartedAt, past[52].StartedAt)), ids(past[53:56], nil)},
-			"page":    {ids(f.Incidents(t.Context(), store.IncidentPage{Kind: incident.Unplanned, Before: past[56].ID, Size: 2})), ids(past[57:59], nil)},
+			"recent": {ids(f.Situation().Recent, nil), ids(past[:incident.RecentLength], nil)},
+			"page":   {ids(f.Incidents(t.Context(), store.IncidentPage{Kind: incident.Unplanned, Before: past[56].ID, Size: 2})), ids(past[57:59], nil)},
 		} {
 			if !slices.Equal(read[0], read[1]) {
 				t.Errorf("%s = %v, want %v", name, read[0], read[1])
 			}
-		}
-		if oldest, newest, err := f.IncidentSpan(t.Context()); err != nil || !oldest.Equal(past[count-1].StartedAt) || !newest.Equal(past[0].StartedAt) {
-			t.Errorf("span = %v, %v, %v", oldest, newest, err)
 		}
 
 		// One that is dated out of the recent ones makes room for the next, and one that is reopened joins them.

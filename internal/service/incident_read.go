@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/statusportal/portal/domain/fault"
 	"github.com/statusportal/portal/domain/incident"
@@ -39,24 +38,6 @@ func (s *Service) Incidents(ctx context.Context, page store.IncidentPage) (found
 		return err
 	})
 	return found, err
-}
-
-// IncidentsBetween returns the incidents and maintenance that start at or after from and before to, newest first.
-func (s *Service) IncidentsBetween(ctx context.Context, from, to time.Time) (found []*incident.Incident, err error) {
-	err = s.options.Store.View(ctx, func(tx *store.Tx) error {
-		found, err = tx.IncidentsBetween(from, to)
-		return err
-	})
-	return found, err
-}
-
-// IncidentSpan returns the earliest and the latest start of any incident or maintenance; zero times if there is none.
-func (s *Service) IncidentSpan(ctx context.Context) (oldest, newest time.Time, err error) {
-	err = s.options.Store.View(ctx, func(tx *store.Tx) error {
-		oldest, newest, err = tx.IncidentSpan()
-		return err
-	})
-	return oldest, newest, err
 }
 
 func byID(incidents []*incident.Incident, id string) *incident.Incident {

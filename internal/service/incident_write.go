@@ -34,6 +34,11 @@ type IncidentResult struct {
 	StillPaused []status.PauseView `json:"stillPaused"`
 }
 
+func (r IncidentResult) encode() ([]byte, error) {
+	r.Incident = withNewestUpdates(r.Incident, answeredTextBytes)
+	return plainjson.Marshal(r)
+}
+
 // WriteIncident makes the write that a MAINTAINER requests.
 func (s *Service) WriteIncident(ctx context.Context, caller access.Caller, request IncidentRequest) (result IncidentResult, err error) {
 	_, err = s.submitAs(ctx, caller, access.Maintainer, func(txn *transaction) error {
@@ -51,8 +56,7 @@ func (s *Service) WriteIncidentOnce(ctx context.Context, caller access.Caller, r
 		if err != nil {
 			return nil, err
 		}
-		result.Incident = withNewestUpdates(result.Incident, answeredTextBytes)
-		return plainjson.Marshal(result)
+		return result.encode()
 	})
 }
 
@@ -73,6 +77,9 @@ func (s *Service) performIncident(txn *transaction, caller access.Caller, reques
 		if err := txn.putIncident(edit.IncidentChange); err != nil {
 			return IncidentResult{}, err
 		}
+	}
+	if err := s.retract(txn, edit); err != nil {
+		return IncidentResult{}, err
 	}
 	if edit.notifies {
 		txn.news.Posts = append(txn.news.Posts, incident.Post{Incident: edit.After, Update: edit.update})

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -33,11 +34,6 @@ func (tx *Tx) Incidents(page IncidentPage) ([]*incident.Incident, error) {
 	return tx.findIncidents(query)
 }
 
-// IncidentsBetween returns those that started at or after from and before to, newest first.
-func (tx *Tx) IncidentsBetween(from, to time.Time) ([]*incident.Incident, error) {
-	return tx.findIncidents(tx.db.Where("started_at >= ? AND started_at < ?", from.UTC(), to.UTC()).Order(newestStartFirst))
-}
-
 // IncidentsByID returns those of the ids that are stored.
 func (tx *Tx) IncidentsByID(ids ...string) (map[string]*incident.Incident, error) {
 	byID := make(map[string]*incident.Incident, len(ids))
@@ -51,16 +47,6 @@ func (tx *Tx) IncidentsByID(ids ...string) (map[string]*incident.Incident, error
 		}
 	}
 	return byID, nil
-}
-
-// IncidentSpan returns the earliest and the latest start; zero times if there is no incident.
-func (tx *Tx) IncidentSpan() (oldest, newest time.Time, err error) {
-	var first, last incidentRow
-	if err := tx.db.Select("started_at").Order("started_at").Limit(1).Find(&first).Error; err != nil {
-		return time.Time{}, time.Time{}, err
-	}
-	err = tx.db.Select("started_at").Order("started_at DESC").Limit(1).Find(&last).Error
-	return first.StartedAt.UTC(), last.StartedAt.UTC(), err
 }
 
 // RecentIncidents returns all that are open and the newest of each kind, newest
@@ -110,17 +96,33 @@ func (tx *Tx) StretchesSince(revision int64) (map[string][]*uptime.Stretch, erro
 	return findStretches(tx.db.Where("revision > ?", revision))
 }
 
+// findStretches scans its rows itself: a start reads one for each incident of
+// the uptime's window, and GORM's mapping would add to each.
 func findStretches(query *gorm.DB) (map[string][]*uptime.Stretch, error) {
-	var rows []struct {
-		ID, Title string
-		Phases    []incident.Phase `gorm:"serializer:json"`
+	rows, err := query.Table(incidentRow{}.TableName()).Select("id", "title", "phases").Rows()
+	if err != nil {
+		return nil, err
 	}
-	err := query.Table(incidentRow{}.TableName()).Select("id", "title", "phases").Find(&rows).Error
-	stretches := make(map[string][]*uptime.Stretch, len(rows))
-	for _, row := range rows {
-		stretches[row.ID] = uptime.StretchesOf(row.ID, row.Title, row.Phases)
+	defer rows.Close()
+
+	var (
+		stretches = make(map[string][]*uptime.Stretch)
+		id, title string
+		encoded   []byte
+	)
+	for rows.Next() {
+		if err := rows.Scan(&id, &title, &encoded); err != nil {
+			return nil, err
+		}
+		var phases []incident.Phase
+		if len(encoded) > 0 {
+			if err := json.Unmarshal(encoded, &phases); err != nil {
+				return nil, err
+			}
+		}
+		stretches[id] = uptime.StretchesOf(id, title, phases)
 	}
-	return stretches, err
+	return stretches, rows.Err()
 }
 
 // findIncidents runs a query of incidents, and reads their updates.
