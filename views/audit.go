@@ -58,7 +58,7 @@ var auditPhrases = map[string]string{
 	"escalation.release": "Released {target}",
 	"notice.test":        "Sent a test notice to {target}",
 	"notice.retry":       "Retried the notice {target}",
-	"notice.secret":      "Viewed the webhooks' signing secret",
+	"notice.reveal":      "Viewed the webhooks' signing secret",
 	"subscriber.remove":  "Removed a subscriber",
 
 	"session.start":   "Signed in {detail}",

@@ -67,7 +67,7 @@ func (n *Notifier) WebhookSecret(ctx context.Context, caller access.Caller) (str
 	if err != nil {
 		return "", err
 	}
-	shown := caller.Audit(n.now(), "notice.secret", "", redact.Text{})
+	shown := caller.Audit(n.now(), "notice.reveal", "", redact.Text{})
 	if err := n.store.Update(ctx, func(tx *store.Tx) error { return tx.AppendAudit(shown) }); err != nil {
 		return "", err
 	}
