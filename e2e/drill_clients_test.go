@@ -52,6 +52,7 @@ func (w *drillWriter) run(ctx context.Context, stop <-chan struct{}) {
 		if !ok {
 			return
 		}
+		w.drill.acknowledged.Add(1)
 		if write.route == "/incidents" {
 			var opened struct{ ID string }
 			_ = json.Unmarshal([]byte(got.body), &opened) // Without the id, the next update fails.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -25,6 +26,8 @@ type drill struct {
 	server   *testenv.Postgres
 	database string
 	replicas replicas
+	// acknowledged counts the writes of all writers.
+	acknowledged atomic.Int64
 }
 
 // TestFaultDrill takes its length from PORTAL_TEST_DRILL and its seed from
@@ -42,7 +45,7 @@ func TestFaultDrill(t *testing.T) {
 
 	var writing, listening sync.WaitGroup
 	ctx, cancel := context.WithCancel(t.Context())
-	faults, endFaults := context.WithTimeout(ctx, length)
+	faults, endFaults := context.WithCancel(ctx)
 	defer func() {
 		endFaults()
 		cancel()
@@ -64,7 +67,8 @@ func TestFaultDrill(t *testing.T) {
 		watchers = append(watchers, watchPortal(t, p.url(""), client.WithHeartbeat(time.Second)))
 	}
 
-	d.injectFaults(faults)
+	d.injectFaults(length)
+	endFaults()
 	writing.Wait()
 
 	var paused []string
@@ -88,13 +92,12 @@ func TestFaultDrill(t *testing.T) {
 
 func (d *drill) random(stream int) *rand.Rand { return rand.New(rand.NewPCG(d.seed, uint64(stream))) }
 
-// injectFaults goes through every kind in a random order, again and again, and leaves all running.
-func (d *drill) injectFaults(ctx context.Context) {
-	random := d.random(0)
-	pause := func() { time.Sleep(time.Duration(200+random.IntN(1000)) * time.Millisecond) }
+// injectFaults goes through every kind in a random order, at least once, and leaves all running.
+func (d *drill) injectFaults(length time.Duration) {
+	random, end := d.random(0), time.Now().Add(length)
 	down := func(stop, start func()) {
 		stop()
-		pause()
+		time.Sleep(time.Duration(100+random.IntN(1500)) * time.Millisecond)
 		start()
 	}
 	faults := []struct {
@@ -124,12 +127,14 @@ func (d *drill) injectFaults(ctx context.Context) {
 			one.process().WaitForOutput("msg=serving")
 		}},
 	}
-	for round := 0; round == 0 || ctx.Err() == nil; round++ {
+	for round := 0; ; round++ {
 		for _, i := range random.Perm(len(faults)) {
-			if round > 0 && ctx.Err() != nil {
+			if round > 0 && time.Now().After(end) {
 				return
 			}
-			pause()
+			// Each fault should meet writes in flight, however slow the machine is.
+			enough := d.acknowledged.Load() + 10 + random.Int64N(40)
+			testenv.WaitUntil(d.t, "writes go through", func() bool { return d.acknowledged.Load() >= enough })
 			victims := random.Perm(len(d.replicas))
 			d.t.Logf("seed %d: %s %v", d.seed, faults[i].name, victims[:2])
 			faults[i].inject(d.replicas[victims[0]], d.replicas[victims[1]])
