@@ -19,12 +19,12 @@ func (p *portal) probeCount() string {
 	return count
 }
 
-// waitForProbes waits until a replica shows this many newer findings on a dependency.
-func (p *portal) waitForProbes(id string, count int) {
+// waitForProbes waits until a replica shows this many newer findings on the backend.
+func (p *portal) waitForProbes(count int) {
 	p.t.Helper()
 	last := time.Now()
-	testenv.WaitUntil(p.t, id+" has been probed", func() bool {
-		if at := p.diagnostics()[id].CheckedAt; at != nil && at.After(last) {
+	testenv.WaitUntil(p.t, "the backend has been probed", func() bool {
+		if at := p.diagnostics()["backend"].CheckedAt; at != nil && at.After(last) {
 			last, count = *at, count-1
 		}
 		return count == 0
@@ -41,11 +41,11 @@ func TestOnlyTheLeaderProbesAndATakeoverChangesNothing(t *testing.T) {
 	backend.broken.Store(true)
 	for _, p := range followers {
 		p.waitForImpact("api", status.MajorOutage)
-		p.waitForProbes("backend", 1)
+		p.waitForProbes(1)
 	}
 	counts := func() []string { return []string{followers[0].probeCount(), followers[1].probeCount()} }
 	before := counts()
-	followers[0].waitForProbes("backend", 2)
+	followers[0].waitForProbes(2)
 	wantEqual(t, "the followers' own probes", counts(), before)
 	shown := followers[1].diagnostics()["backend"]
 	wantEqual(t, "the state at a follower", shown.State, status.Unavailable)
@@ -53,10 +53,10 @@ func TestOnlyTheLeaderProbesAndATakeoverChangesNothing(t *testing.T) {
 
 	leader.kill()
 	leader, followers = followers.waitForLeader(database)
-	followers[0].waitForProbes("backend", 2)
+	followers[0].waitForProbes(2)
 	wantEqual(t, "the exit code", leader.process().Stop(syscall.SIGTERM), 0)
 	last, _ := followers.waitForLeader(database)
-	last.waitForProbes("backend", 2)
+	last.waitForProbes(2)
 
 	backend.broken.Store(false)
 	last.waitForImpact("api", status.NoImpact)
@@ -92,7 +92,7 @@ func TestWithoutTheDatabaseEachReplicaProbesAndOneRecords(t *testing.T) {
 	database, with := server.Database(t), backend.behindAPI()
 	all := startReplicas(t, database, with, with)
 	_, followers := all.waitForLeader(database)
-	followers[0].waitForProbes("backend", 2)
+	followers[0].waitForProbes(2)
 
 	server.Stop()
 	for _, p := range all {

@@ -24,7 +24,18 @@ func (s *server) renderReplicas(c echo.Context, console views.Console) error {
 	if err != nil {
 		return err
 	}
-	return s.render(c, http.StatusOK, views.ReplicasPage(console, current.Situation.Public, s.Replica.Members()))
+	return s.render(c, http.StatusOK, views.ReplicasPage(console, current.Situation.Public, s.replicas()))
+}
+
+func (s *server) replicas() (shown []views.Replica) {
+	for _, m := range s.Replica.Members() {
+		shown = append(shown, views.Replica{
+			Name: m.Name, Version: m.Version, ConfigDigest: m.ConfigDigest, StartedAt: m.StartedAt, SeenAt: m.SeenAt,
+			Revision: m.Revision, Probes: m.Probes, IsSelf: m.IsSelf, Leads: m.Leads, Stopping: m.Stopping,
+			IsSilent: m.IsSilent, IsOutdated: m.IsOutdated, Lags: m.Lags, IsOdd: m.IsOdd,
+		})
+	}
+	return shown
 }
 
 func (s *server) overviewWithReplicas(c echo.Context, caller access.Caller) error {
@@ -32,7 +43,7 @@ func (s *server) overviewWithReplicas(c echo.Context, caller access.Caller) erro
 }
 
 func (s *server) liveOverviewWithReplicas(c echo.Context, console views.Console) error {
-	console.Warnings = append(console.Warnings, views.ReplicaWarnings(s.Replica.Members())...)
+	console.Warnings = append(console.Warnings, views.ReplicaWarnings(s.replicas())...)
 	return s.liveOverview(c, console)
 }
 

@@ -3,8 +3,7 @@ package views
 import (
 	"fmt"
 	"strings"
-
-	"github.com/statusportal/portal/internal/replica"
+	"time"
 )
 
 const (
@@ -13,9 +12,21 @@ const (
 	namedReplicas = 3
 )
 
+// A Replica is one of the portals that share the database.
+type Replica struct {
+	Name, Version, ConfigDigest string
+	StartedAt, SeenAt           time.Time
+	Revision                    int64
+	// Probes is how many dependencies it probes.
+	Probes                  int
+	IsSelf, Leads, Stopping bool
+	// Each of the rest is a [replicaFault].
+	IsSilent, IsOutdated, Lags, IsOdd bool
+}
+
 // A replicaFault is one way in which a replica can be amiss.
 type replicaFault struct {
-	has  func(replica.Member) bool
+	has  func(Replica) bool
 	look look
 	// advice follows the label.
 	advice string
@@ -24,22 +35,22 @@ type replicaFault struct {
 func replicaFaults() []replicaFault {
 	return []replicaFault{
 		{
-			func(m replica.Member) bool { return m.IsSilent },
+			func(m Replica) bool { return m.IsSilent },
 			look{toneOutage, "Not responding"},
 			"It has stopped or lost the database. The others have taken over its work, and will drop it from the list.",
 		},
 		{
-			func(m replica.Member) bool { return m.IsOutdated && !m.IsSilent },
+			func(m Replica) bool { return m.IsOutdated && !m.IsSilent },
 			look{toneOutage, "Outdated"},
 			"A newer version has migrated the database, so it takes no writes. Upgrade it.",
 		},
 		{
-			func(m replica.Member) bool { return m.Lags && !m.IsSilent },
+			func(m Replica) bool { return m.Lags && !m.IsSilent },
 			look{toneDegraded, "Lagging"},
 			"It shows an older status than the database has. Check its log and its load.",
 		},
 		{
-			func(m replica.Member) bool { return m.IsOdd && !m.IsSilent },
+			func(m Replica) bool { return m.IsOdd && !m.IsSilent },
 			look{toneDegraded, "Different configuration"},
 			"Visitors may see a different page there. Unless a deploy is under way, compare portal.yaml, its variables and the base URL.",
 		},
@@ -47,7 +58,7 @@ func replicaFaults() []replicaFault {
 }
 
 // ReplicaWarnings returns a line for each fault that any replica has.
-func ReplicaWarnings(members []replica.Member) (warnings []string) {
+func ReplicaWarnings(members []Replica) (warnings []string) {
 	for _, fault := range replicaFaults() {
 		var names []string
 		for _, member := range members {
@@ -65,7 +76,7 @@ func ReplicaWarnings(members []replica.Member) (warnings []string) {
 	return warnings
 }
 
-func replicaLooks(member replica.Member) (looks []look) {
+func replicaLooks(member Replica) (looks []look) {
 	for _, fault := range replicaFaults() {
 		if fault.has(member) {
 			looks = append(looks, fault.look)
@@ -80,7 +91,7 @@ func replicaLooks(member replica.Member) (looks []look) {
 	return looks
 }
 
-func replicaRole(member replica.Member) string {
+func replicaRole(member Replica) string {
 	role := "Follower"
 	if member.Leads {
 		role = "Leader"

@@ -86,9 +86,9 @@ type Replica struct {
 	target     int64
 	caughtUpAt time.Time
 	// setups are those of the listed replicas, by digest.
-	setups map[string]service.Setup
-	reports
-	refreshes
+	setups    map[string]service.Setup
+	reports   reports
+	refreshes refreshes
 }
 
 // New returns a Replica, and does not touch the database.
