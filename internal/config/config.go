@@ -31,6 +31,7 @@ type Config struct {
 	RateLimit      RateLimit
 	Escalation     Escalation
 	Notices        Notices
+	Retention      Retention
 	// Known is what the file reveals to be private.
 	Known redact.Known
 }
@@ -77,6 +78,7 @@ func readSections(top *mapping) *Config {
 		RateLimit:      readRateLimit(top.key("rateLimit")),
 		Escalation:     readEscalation(top.key("escalation"), catalog),
 		Notices:        readNotices(top.key("email"), top.key("notify")),
+		Retention:      readRetention(top.key("retention")),
 		Known:          readRedaction(top.key("redaction")),
 	}
 }

@@ -68,7 +68,7 @@ func (tx *Tx) Credentials(kind CredentialKind, now time.Time) ([]Credential, err
 
 // AddCredential stores a credential, and deletes those that expired before it was made.
 func (tx *Tx) AddCredential(c Credential) error {
-	if err := tx.db.Where("expires_at <= ?", c.CreatedAt.UTC()).Delete(&credentialRow{}).Error; err != nil {
+	if err := tx.expired(c.CreatedAt).Delete(&credentialRow{}).Error; err != nil {
 		return err
 	}
 	return tx.credentialsChanged(tx.db.Create(&credentialRow{

@@ -20,9 +20,9 @@ func (tx *Tx) Receipt(keyHash string, now time.Time) (receipt Receipt, found boo
 	return receipt, result.RowsAffected > 0, result.Error
 }
 
-// AddReceipt stores a receipt, and deletes those that have expired by now.
+// AddReceipt stores a receipt, in place of one for its key that has expired by now.
 func (tx *Tx) AddReceipt(receipt Receipt, now time.Time) error {
-	if err := tx.db.Where("expires_at <= ?", now).Delete(&Receipt{}).Error; err != nil {
+	if err := tx.expired(now).Where("key_hash = ?", receipt.KeyHash).Delete(&Receipt{}).Error; err != nil {
 		return err
 	}
 	return tx.db.Create(&receipt).Error

@@ -56,7 +56,7 @@ func (tx *Tx) AddressedLinks(now time.Time) ([]Link, error) {
 // AddLink stores a link, and deletes those that expired before it was made.
 func (tx *Tx) AddLink(link Link) error {
 	link.CreatedAt, link.ExpiresAt = link.CreatedAt.UTC(), link.ExpiresAt.UTC()
-	if err := tx.db.Where("expires_at <= ?", link.CreatedAt).Delete(&linkRow{}).Error; err != nil {
+	if err := tx.expired(link.CreatedAt).Delete(&linkRow{}).Error; err != nil {
 		return err
 	}
 	return tx.db.Create(new(linkRow(link))).Error

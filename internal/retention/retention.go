@@ -1,0 +1,96 @@
+// Package retention deletes what the database need no longer keep, so that its
+// size levels off. Uptime, alerts, escalation and notices bound their own tables.
+package retention
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/config"
+	"github.com/statusportal/portal/internal/jobs"
+	"github.com/statusportal/portal/internal/store"
+)
+
+const (
+	// defaultDays leaves a yearly review a month to look at the whole year.
+	defaultDays    = 400
+	defaultEntries = 10_000
+
+	interval = 10 * time.Minute
+	// batchSize is how many rows one transaction deletes, and so all that a write can wait for.
+	batchSize = 200
+	// maxSweep is how long a sweep runs. What it leaves is for the next.
+	maxSweep = jobs.Timeout - 5*time.Second
+
+	failedSignIn = "signin.fail"
+)
+
+type sweepJob struct{}
+
+func (sweepJob) Kind() string { return "retention_sweep" }
+
+// Schedule has one replica sweep at intervals, within the limits of that moment.
+func Schedule(runner *jobs.Runner, db *store.Store, limits func() config.Retention) {
+	jobs.Handle(runner, func(ctx context.Context, _ sweepJob) error {
+		ctx, cancel := context.WithTimeout(ctx, maxSweep)
+		defer cancel()
+		if err := Sweep(ctx, db, limits(), time.Now()); ctx.Err() == nil {
+			return err
+		}
+		return nil
+	})
+	runner.Every(interval, sweepJob{})
+}
+
+// A search finds one batch of rows that are past a limit.
+type search func(*store.Tx) (store.Leftovers, error)
+
+// Sweep deletes all that is past its limit at now. If nothing is, it writes nothing.
+func Sweep(ctx context.Context, db *store.Store, limits config.Retention, now time.Time) error {
+	var failures []error
+	for _, find := range searches(limits, now) {
+		failures = append(failures, drain(ctx, db, find))
+	}
+	return errors.Join(failures...)
+}
+
+func searches(limits config.Retention, now time.Time) []search {
+	daysAgo := func(days int) time.Time { return now.AddDate(0, 0, -cmp.Or(days, defaultDays)) }
+	automatic := []status.Trigger{status.DependencyHealthChange, status.AlertFiring, status.AlertResolved}
+	return []search{
+		func(tx *store.Tx) (store.Leftovers, error) { return tx.ExpiredCredentials(now, batchSize) },
+		func(tx *store.Tx) (store.Leftovers, error) { return tx.ExpiredLinks(now, batchSize) },
+		func(tx *store.Tx) (store.Leftovers, error) { return tx.ExpiredReceipts(now, batchSize) },
+		func(tx *store.Tx) (store.Leftovers, error) {
+			return tx.OldHistory(daysAgo(limits.HistoryDays), batchSize)
+		},
+		func(tx *store.Tx) (store.Leftovers, error) { return tx.OldAudit(daysAgo(limits.AuditDays), batchSize) },
+		// What machines and strangers cause is counted apart, so that it never pushes out what operators did.
+		func(tx *store.Tx) (store.Leftovers, error) {
+			return tx.SurplusHistory(automatic, cmp.Or(limits.AutomaticEntries, defaultEntries), batchSize)
+		},
+		func(tx *store.Tx) (store.Leftovers, error) {
+			return tx.SurplusAudit(failedSignIn, cmp.Or(limits.FailedSignIns, defaultEntries), batchSize)
+		},
+	}
+}
+
+// drain leaves the writers' turn to others while it looks for each next batch.
+func drain(ctx context.Context, db *store.Store, find search) error {
+	for {
+		var batch store.Leftovers
+		err := db.View(ctx, func(tx *store.Tx) (err error) {
+			batch, err = find(tx)
+			return err
+		})
+		if err != nil || batch.Len() == 0 {
+			return err
+		}
+		if err := db.Update(ctx, func(tx *store.Tx) error { return tx.Discard(batch) }); err != nil || batch.Len() < batchSize {
+			return err
+		}
+	}
+}
