@@ -11,7 +11,9 @@ import (
 	"github.com/statusportal/portal/internal/service"
 )
 
-func (s *server) login(c echo.Context) error {
+func (s *server) login(c echo.Context) error { return s.fromStranger(c, s.issueJWT) }
+
+func (s *server) issueJWT(c echo.Context) error {
 	keepPrivate(c)
 	var body struct {
 		Email    string `json:"email"`

@@ -21,6 +21,7 @@ type clients struct {
 	proxies     []netip.Prefix
 	behindProxy echo.IPExtractor
 	requests    *ratelimit.Requests
+	bodies      ratelimit.Bodies
 
 	// unlistedProxy is the last peer that sent X-Forwarded-For without being trusted.
 	unlistedProxy atomic.Pointer[netip.Addr]
@@ -38,6 +39,7 @@ func newClients(cfg *config.Config, logger *slog.Logger) *clients {
 		proxies:     cfg.TrustedProxies,
 		behindProxy: echo.ExtractIPFromXFFHeader(trust...),
 		requests:    ratelimit.NewRequests(cfg.RateLimit.Rate, cfg.RateLimit.Burst),
+		bodies:      ratelimit.NewBodies(),
 		warnings:    rate.Sometimes{Interval: 10 * time.Minute},
 		logger:      logger,
 	}

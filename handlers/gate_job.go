@@ -11,7 +11,9 @@ import (
 )
 
 // gateJob tells a worker whether a job may run. A deferral is a 200 too.
-func (s *server) gateJob(c echo.Context) error {
+func (s *server) gateJob(c echo.Context) error { return s.fromStranger(c, s.answerJob) }
+
+func (s *server) answerJob(c echo.Context) error {
 	keepPrivate(c)
 	// A ?scope= as /gate takes it would otherwise be ignored, and the job let through.
 	if c.Request().URL.RawQuery != "" {

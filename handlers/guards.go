@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -39,7 +40,7 @@ func (s *server) rateLimited(next echo.HandlerFunc) echo.HandlerFunc {
 		if !allowed && !s.holdsToken(c) {
 			return &fault.Error{Code: fault.RateLimited, Message: "Too many requests from this address.", RetryAfter: max(wait, time.Second)}
 		}
-		return next(c)
+		return s.fromStranger(c, next)
 	}
 }
 
@@ -79,31 +80,45 @@ func (s *server) withBearer(role access.Role, next callerHandler) echo.HandlerFu
 	}
 }
 
-// inBrowser is for the console's routes. It refuses posts from other sites.
+// inBrowser is for the forms that anyone may post, from the portal's own pages.
 func (s *server) inBrowser(next echo.HandlerFunc) echo.HandlerFunc {
+	withForm := func(c echo.Context) error {
+		if err := parseForm(c); err != nil {
+			return err
+		}
+		return next(c)
+	}
+	return s.fromOwnPage(func(c echo.Context) error { return s.fromStranger(c, withForm) })
+}
+
+// fromOwnPage refuses posts from other sites.
+func (s *server) fromOwnPage(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		keepPrivate(c)
 		if err := s.crossOrigin.Check(c.Request()); err != nil {
 			return fault.New(fault.Forbidden, "This form was sent from another site, so nothing was changed.")
-		}
-		if err := parseForm(c); err != nil {
-			return err
 		}
 		return next(c)
 	}
 }
 
 // signedIn admits an operator with at least this role, and sends anyone else to sign in.
+// It reads the form only then, so that strangers cannot fill the memory with theirs.
 func (s *server) signedIn(role access.Role, next callerHandler) echo.HandlerFunc {
-	return s.inBrowser(func(c echo.Context) error {
+	return s.fromOwnPage(func(c echo.Context) error {
 		actor, err := s.Auth.Resume(c.Request().Context(), s.sessionSecret(c), true)
 		if fault.CodeOf(err) == fault.Unauthenticated {
+			// A browser that is still sending may miss the answer.
+			_, _ = io.Copy(io.Discard, limitedBody(c))
 			return s.redirectToSignIn(c)
 		}
 		if err != nil {
 			return err
 		}
 		if err := actor.Require(role); err != nil {
+			return err
+		}
+		if err := parseForm(c); err != nil {
 			return err
 		}
 		return next(c, s.caller(c, actor))

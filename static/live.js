@@ -9,6 +9,12 @@ const FETCH_TIMEOUT = 8_000;
 // In seconds. A CDN serves an older copy only while it cannot reach the portal.
 const OLDEST_COPY = 60;
 const LONGEST_RECONNECT = 30_000;
+// A portal that stops closes all its sockets at once, with this code.
+const SERVICE_RESTART = 1012;
+const RETURN_SPREAD = 5_000;
+// A push reaches every page at once. Most are in tabs that nobody is looking at, which can wait longer.
+const VISIBLE_SPREAD = 200;
+const HIDDEN_SPREAD = 3_000;
 // A lagging replica or a cache must not take the page back. An older status that
 // keeps coming for more polls than this is the truth, as after a restore.
 const OLDER_ANSWERS_IGNORED = 2;
@@ -60,6 +66,8 @@ function follow(main) {
 
   let revision = Number(main.dataset.revision);
   let pushedRevision = 0;
+  /** Names the last push that the page had to catch up with, the same for all who got it. */
+  let pushName = "";
   let lastContact = new Date();
   let connected = false;
   let failures = 0;
@@ -67,6 +75,7 @@ function follow(main) {
   let refreshing = false;
   let refreshAgain = false;
   let pollTimer = 0;
+  let pushTimer = 0;
 
   /** @param {Document} page */
   function show(page) {
@@ -101,10 +110,12 @@ function follow(main) {
     }
     refreshing = true;
     clearTimeout(pollTimer);
+    clearTimeout(pushTimer);
+    pushTimer = 0;
     try {
-      // The query gets a pushed revision past caches that hold the one before.
+      // The query gets past caches that hold a copy from before the push, which may have the same revision.
       const address = new URL(source, location.href);
-      if (pushedRevision > revision) address.searchParams.set("revision", String(pushedRevision));
+      if (pushName) address.searchParams.set("push", pushName);
       const response = await fetch(address, { cache: "no-cache", signal: AbortSignal.timeout(FETCH_TIMEOUT) });
       if (response.status === 401) return location.reload();
       if (Number(response.headers.get("Age")) > OLDEST_COPY) throw new Error("a cache answers for the portal");
@@ -143,20 +154,24 @@ function follow(main) {
     socket.onmessage = (message) => {
       const { event, payload } = JSON.parse(message.data);
       if (event !== UPDATE_EVENT) return;
-      const { revision: pushed, summary } = payload.publicStatus;
+      const { revision: pushed, summary, generatedAt } = payload.publicStatus;
       const isFirstGreeting = pushedRevision === 0 && attempt === 0;
       connected = true;
       attempt = 0;
       pushedRevision = pushed;
-      if (!isFirstGreeting || pushed !== revision || summary !== main.dataset.summary) void refresh();
+      if (isFirstGreeting && pushed === revision && summary === main.dataset.summary) return;
+      pushName = `${pushed}-${Date.parse(generatedAt)}`;
+      pushTimer ||= setTimeout(refresh, Math.random() * (document.hidden ? HIDDEN_SPREAD : VISIBLE_SPREAD));
     };
-    socket.onclose = () => {
+    socket.onclose = ({ code }) => {
+      const isRestart = code === SERVICE_RESTART;
       if (connected) {
         connected = false;
         clearTimeout(pollTimer);
-        pollTimer = setTimeout(refresh, jitter(2_000));
+        pollTimer = setTimeout(refresh, jitter(isRestart ? POLL_WITHOUT_SOCKET : 2_000));
       }
-      setTimeout(connect, jitter(Math.min(1_000 * 2 ** attempt, LONGEST_RECONNECT)), attempt + 1);
+      const backoff = jitter(Math.min(1_000 * 2 ** attempt, LONGEST_RECONNECT));
+      setTimeout(connect, backoff + (isRestart ? Math.random() * RETURN_SPREAD : 0), attempt + 1);
     };
   }
 

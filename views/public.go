@@ -9,19 +9,24 @@ import (
 
 // A group is the components under one heading.
 type group struct {
-	title      string
-	components []status.ComponentView
+	title, description string
+	components         []status.Component
 }
 
 // groups arranges the components in the catalog's order, each group where its first one stands.
-func groups(catalog *status.Catalog, view *status.PublicView) []group {
+func groups(catalog *status.Catalog) []group {
 	var arranged []group
 	for _, component := range catalog.Components {
 		i := slices.IndexFunc(arranged, func(g group) bool { return g.title == component.Group })
 		if i < 0 {
 			i, arranged = len(arranged), append(arranged, group{title: component.Group})
 		}
-		arranged[i].components = append(arranged[i].components, view.Components[component.ID])
+		arranged[i].components = append(arranged[i].components, component)
+	}
+	for _, described := range catalog.Groups {
+		if i := slices.IndexFunc(arranged, func(g group) bool { return g.title == described.Label }); i >= 0 {
+			arranged[i].description = described.Description
+		}
 	}
 	return arranged
 }

@@ -29,6 +29,9 @@ func (p *portal) wireNotices() error {
 		Observer: p.fleet.Hook(),
 		Logger:   p.logger,
 	})
+	if err == nil {
+		p.wireRetention()
+	}
 	return err
 }
 
@@ -60,6 +63,7 @@ func (p *portal) runNotices(ctx context.Context) { p.notifier.Jobs().Run(ctx) }
 func (p *portal) reconfigureNotices(cfg *config.Config) error { //nolint:unparam // A reload joins the errors of its parts.
 	p.learnNoticeSecrets(cfg)
 	p.notifier.Reconfigure(context.Background(), p.noticeSetup(cfg))
+	p.reconfigureRetention(cfg)
 	return nil
 }
 

@@ -28,21 +28,25 @@ const (
 	failedSignIn = "signin.fail"
 )
 
-type sweepJob struct{}
+type sweepJob struct{ Limits config.Retention }
 
 func (sweepJob) Kind() string { return "retention_sweep" }
 
-// Schedule has one replica sweep at intervals, within the limits of that moment.
-func Schedule(runner *jobs.Runner, db *store.Store, limits func() config.Retention) {
-	jobs.Handle(runner, func(ctx context.Context, _ sweepJob) error {
+// Schedule has one replica sweep now and at intervals. A later call replaces the limits.
+func Schedule(runner *jobs.Runner, limits config.Retention) {
+	runner.Repeat(interval, sweepJob{limits})
+}
+
+// Handle lets a runner work the sweeps. Call it before the runner runs.
+func Handle(runner *jobs.Runner, db *store.Store) {
+	jobs.Handle(runner, func(ctx context.Context, job sweepJob) error {
 		ctx, cancel := context.WithTimeout(ctx, maxSweep)
 		defer cancel()
-		if err := Sweep(ctx, db, limits(), time.Now()); ctx.Err() == nil {
+		if err := Sweep(ctx, db, job.Limits, time.Now()); ctx.Err() == nil {
 			return err
 		}
 		return nil
 	})
-	runner.Every(interval, sweepJob{})
 }
 
 // A search finds one batch of rows that are past a limit.

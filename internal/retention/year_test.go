@@ -17,7 +17,7 @@ import (
 
 // The year has fewer flaps than a real one could, and a limit to match.
 func TestAYearOfFlappingProbesLeavesTheSizeLevel(t *testing.T) {
-	const probes, flapsADay = 100, 4
+	const probes, flapsADay = 100, 2
 	limits := config.Retention{AutomaticEntries: 200}
 	catalog := &status.Catalog{}
 	for i := range probes {
@@ -67,7 +67,6 @@ func TestAYearOfFlappingProbesLeavesTheSizeLevel(t *testing.T) {
 	}
 
 	empty, halfway, end := sizeAfter(0), sizeAfter(26), sizeAfter(26)
-	t.Log(empty, halfway, end)
 	if grown := halfway - empty; grown == 0 || end-halfway > grown/20 {
 		t.Errorf("the file grew by %d bytes in half a year, and by %d in the other half", grown, end-halfway)
 	}

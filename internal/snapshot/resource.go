@@ -42,6 +42,10 @@ type encoding struct {
 func newResource(status int, etag string, header http.Header, body []byte) *Resource {
 	header.Set("Etag", etag)
 	header.Set("Vary", "Accept-Encoding")
+	if strings.HasPrefix(header.Get("Cache-Control"), cacheBriefly) {
+		// nginx keeps a copy until the end of its last second, which would make five into six.
+		header.Set("X-Accel-Expires", "4")
+	}
 	unchanged := header.Clone()
 	header.Set("Content-Length", strconv.Itoa(len(body)))
 	plain := encoding{header: header, body: body}
