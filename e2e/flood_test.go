@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -62,7 +61,6 @@ func (s *siege) memory() float64 {
 func (s *siege) wantBoundedMemory(after string) {
 	s.t.Helper()
 	grown := s.memory() - s.calmMemory
-	s.t.Logf("grown %s %.0f", after, grown/mebibyte) // TEMP
 	if grown > mostGrowth {
 		s.t.Fatalf("the portal has grown by %.0f MiB after %s", grown/mebibyte, after)
 	}
@@ -136,7 +134,7 @@ func TestEveryPostRouteSurvivesHugeAndDeepBodies(t *testing.T) {
 	indifferent := []string{"/heartbeats/:id", "/subscribe/confirm/:token", "/unsubscribe/:token"}
 
 	for _, route := range routesOf(http.MethodPost) {
-		path, admin := regexp.MustCompile(`:\w+`).ReplaceAllString(route, "x"), []string{"Authorization: Bearer " + s.adminToken(), "Cookie: " + cookie}
+		path, admin := pathParameter.ReplaceAllString(route, "x"), []string{"Authorization: Bearer " + s.adminToken(), "Cookie: " + cookie}
 		if route == "/console/sign-out" {
 			admin = nil
 		}

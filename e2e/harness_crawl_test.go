@@ -21,6 +21,8 @@ func routesOf(method string) (paths []string) {
 	return paths
 }
 
+var pathParameter = regexp.MustCompile(`:\w+`)
+
 // plainRoutes returns those that a GET needs no id for.
 func plainRoutes() []string {
 	return slices.DeleteFunc(routesOf("GET"), func(path string) bool { return strings.Contains(path, ":") })

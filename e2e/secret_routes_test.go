@@ -4,7 +4,7 @@ package e2e
 // other fields, empty or null if they are optional, each get the secret in turn.
 type planting struct {
 	route, body string
-	// isRefused marks one that cannot succeed, as the route takes no free text and the test gives it no real id.
+	// isRefused marks one that cannot succeed: the route allows no secret, or takes no free text and is given no real id.
 	isRefused bool
 }
 
@@ -15,7 +15,7 @@ const (
 
 // plantings come in an order in which each can succeed. INCIDENT and UPDATE
 // stand for the incident that was last opened and its first update, SERIES for
-// the last series and OCCURRENCE for its next window.
+// the last series and OCCURRENCE for one of its windows.
 func plantings() []planting {
 	taken := func(route, body string) planting { return planting{route: route, body: body} }
 	refused := func(route, body string) planting { return planting{route: route, body: body, isRefused: true} }
@@ -34,11 +34,11 @@ func plantings() []planting {
 		taken("/incidents/:id/updates", `{"message": "SECRET", "status": "resolved", "impact": null, "title": "Still SECRET", "at": null}`),
 		taken("/incidents/:id/postmortem", "{\"message\": \"```\\nSECRET\\n```\", \"at\": null}"),
 		taken("/incident-templates", `{"id": null, "name": "One SECRET", "title": "SECRET", "message": "SECRET", "status": null, "impact": null, "components": ["api"]}`),
-		taken("/incident-templates/remove", `{"id": "none"}`),
+		refused("/incident-templates/remove", `{"id": "none"}`),
 		taken("/markdown/preview", `{"message": "SECRET"}`),
 
-		taken("/status/maintenance/series", `{"reason": "SECRET", "id": null, "timeZone": "UTC", "frequency": "weekly", "weekdays": ["monday"],
-			"monthWeek": null, "startTime": "03:00", "duration": "1h", "firstDate": "2999-01-01", "lastDate": null, "affectedScopes": ["defi"]}`),
+		taken("/status/maintenance/series", `{"reason": "SECRET", "id": null, "timeZone": "UTC", "frequency": "daily", "weekdays": null,
+			"monthWeek": null, "startTime": "03:00", "duration": "1h", "firstDate": null, "lastDate": null, "affectedScopes": ["defi"]}`),
 		refused("/status/maintenance/occurrence/move", `{"id": "none", "scheduledStartAt": null, "estimatedEndAt": null}`),
 		taken("/status/maintenance/occurrence/skip", `{"id": "OCCURRENCE", "reason": "SECRET"}`),
 		taken("/status/maintenance/series/remove", `{"id": "SERIES", "reason": "SECRET"}`),
@@ -48,7 +48,7 @@ func plantings() []planting {
 				"labels": {"component": "api", "alertname": "SECRET", "severity": "SECRET", "SECRET": "SECRET"}},
 			{"status": "firing", "labels": {"component": "SECRET", "alertname": "SECRET"}}]}`),
 		taken("/signature-events", `{"source": "default", "events": [
-			{"op": "verify", "principal": "ab", "role": "client", "outcome": "error", "path": null, "cache": null, "time": null, "err": "SECRET"}]}`),
+			{"op": "verify", "principal": "ab", "role": "owner", "outcome": "error", "path": null, "cache": null, "time": null, "err": "SECRET"}]}`),
 		taken("/escalation/release", `{"source": "default", "principal": "ab"}`),
 		taken("/gate/job", `{"jobType": "SECRET", "scope": "trading"}`),
 		refused("/heartbeats/:id", `{"note": "SECRET"}`),
@@ -70,7 +70,7 @@ func plantings() []planting {
 		taken("/console/incidents/:id/resolve", incidentForm),
 		taken("/console/incidents/:id/postmortem", incidentForm),
 		taken("/console/incident-templates/edit", "id=&name=Two+SECRET&title=SECRET&message=SECRET&status=&impact=&components=api"),
-		taken("/console/incident-templates/remove", "id=none"),
+		refused("/console/incident-templates/remove", "id=none"),
 
 		taken("/console/calendar/series", "reason=SECRET&id=&timeZone=UTC&frequency=weekly&interval=1&weekdays=monday&startTime=03:00&duration=1h"+
 			"&firstDate=&lastDate=&affectedScopes=defi&blocking=false"),
@@ -83,8 +83,8 @@ func plantings() []planting {
 		taken("/console/dependencies/probe", "id="),
 		refused("/console/notices/retry", "id=0&list="),
 		refused("/console/notices/test", "id=none"),
-		refused("/console/notices/secret", "id=none"),
-		taken("/console/notices/subscribers/remove", "email=nobody@example.com"),
+		taken("/console/notices/secret", "id=none"),
+		refused("/console/notices/subscribers/remove", "email=nobody@example.com"),
 
 		refused("/console/operators", "email=SECRET&role=ADMIN"),
 		refused("/console/operators/role", "id=none&newRole=ADMIN"),
@@ -101,7 +101,7 @@ func plantings() []planting {
 		refused("/subscribe", "email=SECRET&about=chosen&components=api&groups="),
 		refused("/subscribe/confirm/:token", "note=SECRET"),
 		refused("/subscription/:token", "about=chosen&components=api&groups="),
-		refused("/unsubscribe/:token", "List-Unsubscribe=SECRET"),
+		taken("/unsubscribe/:token", "List-Unsubscribe=SECRET"),
 
 		taken("/console/sign-out", "next="),
 	}

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"cmp"
 	"compress/gzip"
 	"crypto/rand"
 	"encoding/hex"
@@ -17,6 +16,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/statusportal/portal/internal/testenv"
 )
@@ -38,7 +38,7 @@ type planter struct {
 	// secret is a payment provider's key that would also pass for an id, and core its random part.
 	secret, core string
 	keys         int
-	// incident is the id of the last that was open.
+	// incident is the id of the last that a planting opened.
 	incident string
 }
 
@@ -48,14 +48,16 @@ func (p *planter) wantClean(where, text string) {
 	wantNoText(p.t, where, strings.ToLower(text), p.core, hex.EncodeToString([]byte(p.core)))
 }
 
-// typedBack matches the controls in which a form returns to its sender what they typed.
-var typedBack = regexp.MustCompile(`(?s)<input [^>]*>|<textarea .*?</textarea>`)
+// typedBack matches where a form's controls, and a job's decision, return to the sender what they sent.
+var typedBack = regexp.MustCompile(`(?s)<input [^>]*>|<textarea .*?</textarea>|<option [^>]*selected>[^<]*|<span data-zone>[^<]*|"jobType":"\w+"`)
 
 // submit also presses a form's button that publishes, if the form comes back with one.
 func (p *planter) submit(path, body string) answer {
 	p.t.Helper()
 	p.keys++
 	p.admin.header.Set("Idempotency-Key", fmt.Sprint(p.secret, p.keys))
+	// From one address, the failed sign-ins would be slowed.
+	p.admin.header.Set("X-Forwarded-For", fmt.Sprintf("%s, 203.0.113.%d", p.secret, p.keys%250))
 	got := p.admin.ask(http.MethodPost, path, typeFor(path), body)
 	p.wantClean("the answer to "+path+" "+body, fmt.Sprint(got.header)+typedBack.ReplaceAllString(got.body, ""))
 	if got.code >= http.StatusInternalServerError {
@@ -77,13 +79,8 @@ func (p *planter) placeholders() *strings.Replacer {
 		}
 		return found[len(found)-1][1]
 	}
-	incident := "none"
-	if open := p.publicView().Incidents; len(open) > 0 {
-		incident = open[0].ID
-	}
-	p.incident = cmp.Or(strings.TrimPrefix(incident, "none"), p.incident, "none")
-	series := find("/status/maintenance/series", `"id":"([^"]+)"`)
-	return strings.NewReplacer("SECRET", p.secret, "SERIES", series, "OCCURRENCE", series+"-29990107",
+	series := find("/status/maintenance/series", `"id":"(rs-\d+)"`)
+	return strings.NewReplacer("SECRET", p.secret, "SERIES", series, "OCCURRENCE", series+time.Now().UTC().AddDate(0, 0, 2).Format("-20060102"),
 		"WINDOW", find("/status", `"id":"(mw-[^"]+)"`), ":id", p.incident, ":token", p.secret, ":secret", p.secret,
 		":update", find("/incidents/"+p.incident+"/timeline", `"id":"([^"]+)"`))
 }
@@ -93,7 +90,13 @@ func (p *planter) plant(row planting) {
 	p.t.Helper()
 	fill := p.placeholders()
 	path := fill.Replace(row.route)
-	if got := p.submit(path, fill.Replace(row.body)); (got.code >= http.StatusBadRequest) != row.isRefused {
+	got := p.submit(path, fill.Replace(row.body))
+	if got.code == http.StatusCreated {
+		p.incident = decode[struct{ ID string }](p.t, got.body).ID
+	} else if row.route == "/console/incidents/new" {
+		p.incident = filepath.Base(got.header.Get("Location"))
+	}
+	if (got.code >= http.StatusBadRequest) != row.isRefused {
 		p.t.Errorf("%s answers its planting with %d: %.300s", path, got.code, regexp.MustCompile(`(?s).*role="alert"`).ReplaceAllString(got.body, ""))
 	}
 
@@ -106,7 +109,9 @@ func (p *planter) plant(row planting) {
 			p.submit(path, fill.Replace(row.body[:at[2]]+planted+row.body[at[3]:]))
 		}
 	}
-	p.submit(regexp.MustCompile(`:\w+`).ReplaceAllString(row.route, p.secret), fill.Replace(row.body))
+	if path != row.route {
+		p.submit(pathParameter.ReplaceAllString(row.route, p.secret), fill.Replace(row.body))
+	}
 	p.submit(path+"?"+p.secret+"="+p.secret, fill.Replace(extra))
 }
 
@@ -118,7 +123,7 @@ func (p *planter) plantInReads() {
 		query.Set(name, p.secret)
 	}
 	for _, route := range append(routesOf(http.MethodGet), "/:nowhere", "/gate") {
-		path := regexp.MustCompile(`:\w+`).ReplaceAllString(route, p.secret) + "?" + query.Encode()
+		path := pathParameter.ReplaceAllString(route, p.secret) + "?" + query.Encode()
 		got := p.admin.get(path)
 		p.wantClean("the answer to "+path, fmt.Sprint(got.header)+typedBack.ReplaceAllString(got.body, ""))
 	}
@@ -126,13 +131,14 @@ func (p *planter) plantInReads() {
 
 func (p *planter) plantInCommands() {
 	p.t.Helper()
+	// Its ids are no text: they are kept, so that old links work.
 	export := p.t.TempDir()
 	must(p.t, os.WriteFile(filepath.Join(export, "summary.json"), []byte(strings.ReplaceAll(`{
-		"page": {"id": "SECRET", "name": "SECRET", "url": "https://example.com/SECRET"},
-		"components": [{"id": "SECRET", "name": "SECRET", "description": "SECRET", "status": "operational"}],
-		"incidents": [{"id": "SECRET", "name": "Imported SECRET", "status": "resolved", "impact": "minor", "shortlink": "SECRET",
+		"page": {"id": "abc123", "name": "SECRET", "url": "https://example.com/SECRET"},
+		"components": [{"id": "abc123", "name": "SECRET", "description": "SECRET", "status": "operational"}],
+		"incidents": [{"id": "abc123", "name": "Imported SECRET", "status": "resolved", "impact": "minor", "shortlink": "SECRET",
 			"created_at": "2024-01-01T00:00:00Z", "resolved_at": "2024-01-01T01:00:00Z",
-			"incident_updates": [{"id": "SECRET", "status": "resolved", "body": "SECRET", "created_at": "2024-01-01T01:00:00Z"}]}]}`, "SECRET", p.secret)), 0o600))
+			"incident_updates": [{"id": "abc123", "status": "resolved", "body": "SECRET", "created_at": "2024-01-01T01:00:00Z"}]}]}`, "SECRET", p.secret)), 0o600))
 
 	for line, wantSuccess := range map[string]bool{
 		"pause payments --reason SECRET": true, "resume payments --reason SECRET": true, "pause SECRET --reason Halted": false,
@@ -193,6 +199,7 @@ func TestAPlantedSecretIsFoundNowhere(t *testing.T) {
 		inbox := testenv.StartSMTP(t, testenv.SMTPOptions{})
 		hooks, received := startReceiver(t)
 		with := configured(`
+trustedProxies: [127.0.0.1]
 rateLimit: {rate: 100000, burst: 100000}
 email: {url: "${SMTP_URL}", from: status@example.com}
 notify: [{type: webhook, url: "${HOOK}"}, {type: slack, url: "${SLACK}"}, {type: discord, url: "${DISCORD}"}]
@@ -208,7 +215,7 @@ notify: [{type: webhook, url: "${HOOK}"}, {type: slack, url: "${SLACK}"}, {type:
 		p.admin.header.Set("Authorization", "Bearer "+p.adminToken())
 		p.admin.header.Set("X-Forwarded-Method", http.MethodPost)
 		p.admin.header.Set("X-Forwarded-Uri", "/trading/"+p.secret)
-		for name := range strings.FieldsSeq("User-Agent Referer X-Forwarded-For X-Portal-Token X-Request-Id If-None-Match") {
+		for name := range strings.FieldsSeq("User-Agent Referer X-Portal-Token X-Request-Id If-None-Match") {
 			p.admin.header.Set(name, p.secret)
 		}
 
