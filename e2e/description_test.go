@@ -14,5 +14,4 @@ components:
 	wantText(t, "the component", page.Text("#component-api"), "REST & GraphQL, at <region>.example.com")
 	wantEqual(t, "the group's description", page.Text(".about"), "What your applications talk to.")
 	page.CheckAccessibility()
-	page.Screenshot("/tmp/harden-d.png"); page.SetViewport(390); page.Screenshot("/tmp/harden-p.png") // TEMP
 }
