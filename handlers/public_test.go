@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -153,9 +154,9 @@ func TestAssetsAreKeptOnlyUnderTheirVersion(t *testing.T) {
 	p := newPortal(t, setup{configure: func(cfg *config.Config) {
 		cfg.Page.Logo = &config.Logo{Content: []byte(logo), MediaType: "image/svg+xml"}
 	}})
-	assets := p.do(request{path: "/"}).assets(t)
-	if len(assets) != 6 {
-		t.Errorf("the page links %q, want an icon, two style sheets, two scripts and the logo", assets)
+	assets := slices.DeleteFunc(p.do(request{path: "/"}).assets(t), func(link string) bool { return link == "/feed.atom" })
+	if len(assets) != 7 {
+		t.Errorf("the page links %q, want an icon, three style sheets, two scripts and the logo", assets)
 	}
 	for _, asset := range assets {
 		p.run(t, []row{
