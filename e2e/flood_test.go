@@ -100,6 +100,7 @@ func (s *siege) statusFor(head, body string) int {
 	if err != nil {
 		s.t.Fatalf("no answer to %q: %v", head, err)
 	}
+	defer response.Body.Close()
 	return response.StatusCode
 }
 

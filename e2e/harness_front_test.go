@@ -3,6 +3,7 @@ package e2e
 import (
 	"crypto/x509"
 	"encoding/pem"
+	"io"
 	"net/http"
 	"net/http/cookiejar"
 	"net/http/httptest"
@@ -125,13 +126,17 @@ func (v *visitor) ask(method, route, contentType, body string) answer {
 	v.t.Helper()
 	request, err := http.NewRequestWithContext(v.t.Context(), method, v.base+route, strings.NewReader(body))
 	must(v.t, err)
-	request.Header = v.header.Clone()
+	request.Header, request.Close = v.header.Clone(), true
 	if contentType != "" {
 		request.Header.Set("Content-Type", contentType)
 	}
-	got, err := exchange(v.client, request)
+	// Not exchange, which holds accepted requests to the API's document: some of these are odd on purpose.
+	response, err := v.client.Do(request)
 	must(v.t, err)
-	return got
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	must(v.t, err)
+	return answer{code: response.StatusCode, header: response.Header, body: string(text)}
 }
 
 func (v *visitor) signIn(o *operator) answer {

@@ -48,9 +48,9 @@ func TestAYearOfFlappingProbesLeavesTheSizeLevel(t *testing.T) {
 			next = next.Observe(outcome.Views[i], at, time.UTC)
 		}
 		must(t, tx.SaveFacts(facts, outcome.Facts))
-		must(t, tx.SaveUptime(past, next, outcome.Facts.Revision))
+		err = tx.SaveUptime(past, next, outcome.Facts.Revision)
 		facts, past = outcome.Facts, next
-		return nil
+		return err
 	}
 	sizeAfter := func(weeks int) int64 {
 		db, err := store.OpenSQLite(file)
