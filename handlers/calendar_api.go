@@ -47,6 +47,18 @@ func (s *server) listSeries(c echo.Context, _ access.Caller) error {
 	return sendJSON(c, http.StatusOK, map[string][]seriesAnswer{"series": list})
 }
 
+func (s *server) setSeries(c echo.Context, caller access.Caller) error {
+	var request service.SetSeries
+	if err := s.decodeJSON(c, &request); err != nil {
+		return err
+	}
+	answer, err := s.Service.SetSeriesOnce(c.Request().Context(), caller, request, idempotencyKey(c))
+	if err != nil {
+		return err
+	}
+	return s.sendAnswer(c, http.StatusOK, answer)
+}
+
 func (s *server) calendarFeed(c echo.Context) error {
 	return s.serveDerived(c, "maintenance.ics", snapshot.Format{ContentType: ical.ContentType, Render: ical.Render})
 }

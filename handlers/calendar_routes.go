@@ -8,7 +8,7 @@ import (
 func (s *server) calendarAPIRoutes() []route {
 	return []route{
 		get("/status/maintenance/series", s.withBearer(access.Maintainer, s.listSeries)),
-		post("/status/maintenance/series", write[service.SetSeries](s)),
+		post("/status/maintenance/series", s.withBearer(access.Admin, s.setSeries)),
 		post("/status/maintenance/series/remove", write[service.RemoveSeries](s)),
 		post("/status/maintenance/occurrence/skip", write[service.SkipOccurrence](s)),
 		post("/status/maintenance/occurrence/move", write[service.MoveOccurrence](s)),

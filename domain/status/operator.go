@@ -21,6 +21,8 @@ type OperatorView struct {
 
 	// WindowID is set only in the answer to [SetMaintenance], and names the window that it made or edited.
 	WindowID string `json:"windowId,omitempty"`
+	// SeriesID is the same for [SetSeries].
+	SeriesID string `json:"seriesId,omitempty"`
 }
 
 // StateSources lists every cause, also those that a higher one hides.

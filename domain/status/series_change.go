@@ -63,12 +63,27 @@ func (c SetSeries) Result(catalog *Catalog, facts Facts, now time.Time) (Series,
 	return Series{}, fault.Field("lastDate", "must leave at least one occurrence to come")
 }
 
+// SeriesID returns the id of the series that [Apply] makes or edits, given the
+// same facts and time. It means nothing if the change is refused.
+func (c SetSeries) SeriesID(catalog *Catalog, facts Facts, now time.Time) string {
+	series, _ := c.Result(catalog, facts, now)
+	if stored := c.stored(facts, series); stored != nil {
+		return stored.ID
+	}
+	return series.ID
+}
+
+// stored returns the series that the change edits or repeats, or nil.
+func (c SetSeries) stored(facts Facts, result Series) *Series {
+	return lookUp(facts.Series, func(s Series) bool { return s.ID == result.ID || (c.ID == "" && s.equal(result)) })
+}
+
 func (c SetSeries) apply(j *journal) error {
 	series, err := c.Result(j.catalog, j.facts, j.now)
 	if err != nil {
 		return err
 	}
-	stored := lookUp(j.facts.Series, func(s Series) bool { return s.ID == series.ID || (c.ID == "" && s.equal(series)) })
+	stored := c.stored(j.facts, series)
 	switch {
 	case stored == nil && len(j.facts.Series) >= MaxSeries:
 		return fault.New(fault.Invalid, "There can be at most %d series. Remove one first.", MaxSeries)

@@ -44,8 +44,8 @@ func (s *Service) reviseAnswer(txn *transaction, answer []byte, corrected *incid
 		ID, UpdateID string
 		StillPaused  []status.PauseView
 		// These are of the operator view.
-		Incidents []status.IncidentView
-		WindowID  string
+		Incidents          []status.IncidentView
+		WindowID, SeriesID string
 	}
 	switch err := json.Unmarshal(answer, &was); {
 	case err != nil:
@@ -54,7 +54,7 @@ func (s *Service) reviseAnswer(txn *transaction, answer []byte, corrected *incid
 		return IncidentResult{corrected, was.UpdateID, was.StillPaused}.encode()
 	case slices.ContainsFunc(was.Incidents, func(open status.IncidentView) bool { return open.ID == corrected.ID }):
 		view := s.OperatorView(s.situationAfter(txn))
-		view.WindowID = was.WindowID
+		view.WindowID, view.SeriesID = was.WindowID, was.SeriesID
 		return plainjson.Marshal(view)
 	}
 	return answer, nil

@@ -2,6 +2,7 @@ package service
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -104,4 +105,24 @@ func TestSkippedOccurrenceGetsItsTimelineBack(t *testing.T) {
 	f.wantNoNews("a series set as it is described", func() { f.do(DescribeSeries(f.Situation().Facts.Series[0])) })
 	f.do(RemoveSeries{ID: "rs-2"})
 	f.wantTimelines(map[string]incident.Status{"rs-2-20270323": incident.Cancelled, "rs-2-20270330": incident.Cancelled})
+}
+
+func TestAnswerNamesTheSeries(t *testing.T) {
+	f := start(t, storetest.SQLite(t)(), new(clock))
+	edited, other := tuesdays(), tuesdays()
+	edited.ID, edited.Duration, other.StartTime = new("RS-2"), "1h", "06:00"
+	for _, write := range []struct {
+		name    string
+		request SetSeries
+		key     string
+		place   int
+	}{{"new", tuesdays(), "key", 0}, {"replayed", tuesdays(), "key", 0}, {"another", other, "", 1}, {"repeated", tuesdays(), "", 0}, {"edited", edited, "", 0}} {
+		answer, err := f.SetSeriesOnce(t.Context(), admin("ada"), write.request, write.key)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if want := `"seriesId":"` + f.Situation().Facts.Series[write.place].ID + `"`; !strings.Contains(string(answer.JSON), want) {
+			t.Errorf("%s: the answer lacks %s", write.name, want)
+		}
+	}
 }

@@ -32,6 +32,7 @@ components:
             stateHistory: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/HistoryEntry"}, description: Newest first.}
             runbook: {$ref: "#/components/schemas/Runbook"}
             windowId: {type: string, description: Only in the answer of `setMaintenance`. The window that it made or edited.}
+            seriesId: {type: string, description: Only in the answer of `setSeries`. The series that it made or edited.}
     StateSources:
       description: Every cause, also those that a more severe one hides.
       type: object
