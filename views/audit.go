@@ -61,6 +61,8 @@ var auditPhrases = map[string]string{
 	"notice.reveal":      "Viewed the webhooks' signing secret",
 	"subscriber.remove":  "Removed a subscriber",
 
+	"backup.restore": "Restored the backup of {target}",
+
 	"session.start":   "Signed in {detail}",
 	"session.end":     "Signed out",
 	"jwt.issue":       "Signed in to the API {detail}",

@@ -30,6 +30,8 @@ func (c *calendar) addHarm(history *History, observed *[Window]Day, firstSeen ti
 			for condition, spent := range day.Spent {
 				history.Spent[condition] = max(0, history.Spent[condition]+spent-history.Days[i].Spent[condition])
 			}
+		} else {
+			history.CountedFrom = DateOf(firstSeen, c.zone)
 		}
 		history.Days[i] = &day.Day
 	}

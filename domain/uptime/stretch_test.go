@@ -64,6 +64,9 @@ func TestAnIncidentBeforeTheFirstDayShowsAndInventsNothing(t *testing.T) {
 	wantSpent(t, history.Days[today-10], uptime.Durations{uptime.NoData: 22 * time.Hour, uptime.MajorOutage: 2 * time.Hour})
 	wantSpent(t, history.Days[today-9], uptime.Durations{uptime.NoData: day})
 	wantUptime(t, history, "100%")
+	if want := history.Days[today].Date; history.CountedFrom != want {
+		t.Errorf("counted from %v, want %v", history.CountedFrom, want)
+	}
 	if got := history.Days[today-10].Causes; !slices.Equal(got, []uptime.Reading{{Condition: uptime.MajorOutage, Cause: "Incident old"}}) {
 		t.Errorf("causes = %v", got)
 	}

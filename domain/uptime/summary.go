@@ -20,6 +20,8 @@ type History struct {
 	Days [Window]*Day
 	// Spent is the whole window. Its [Durations.Uptime] is the component's percentage.
 	Spent Durations
+	// CountedFrom is the component's first day, if the percentage leaves out an incident before that; else zero.
+	CountedFrom Date
 }
 
 // Summarize returns the history of each component in the catalog, with open intervals counted up to now.
@@ -44,6 +46,7 @@ const todayIndex = Window - 1
 // A calendar is what all histories of one summary have in common.
 type calendar struct {
 	oldest Date
+	zone   *time.Location
 	// bounds holds the start of each day, and then now.
 	bounds [Window + 1]time.Time
 	// up and unknown are the days on which nothing happened, which most are.
@@ -51,7 +54,7 @@ type calendar struct {
 }
 
 func newCalendar(now time.Time, zone *time.Location) *calendar {
-	c := &calendar{oldest: DateOf(now, zone).windowStart()}
+	c := &calendar{oldest: DateOf(now, zone).windowStart(), zone: zone}
 	c.bounds[Window] = now
 	for i := todayIndex; i >= 0; i-- {
 		date := c.oldest + Date(i)

@@ -38,7 +38,7 @@ func (s *Service) Import(ctx context.Context, caller access.Caller, incidents []
 	}
 
 	var run importRun
-	err = s.options.Store.Update(ctx, func(tx *store.Tx) (err error) {
+	err = s.options.Store.UpdateInBulk(ctx, func(tx *store.Tx) (err error) {
 		run = importRun{Tx: tx}
 		if run.facts, err = tx.Facts(); err != nil {
 			return err

@@ -57,12 +57,12 @@ func (s *Store) Check(ctx context.Context, read func(*Tx) error) (err error) {
 // IsAway reports whether the last [Store.Check] failed.
 func (s *Store) IsAway() bool { return s.presence.current().Err() != nil }
 
-func (s *Store) transactIfPresent(ctx context.Context, db *gorm.DB, options *sql.TxOptions, run func(*Tx) error) error {
+func (s *Store) transactIfPresent(ctx context.Context, limit time.Duration, db *gorm.DB, options *sql.TxOptions, run func(*Tx) error) error {
 	stay := s.presence.current()
 	if stay.Err() != nil {
 		return Unavailable(nil)
 	}
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	defer context.AfterFunc(stay, cancel)()
 	return s.transact(ctx, db, options, run)

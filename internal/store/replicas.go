@@ -47,7 +47,7 @@ func (probeReportRow) TableName() string { return "probe_reports" }
 // UpdateReplicas is [Store.Update] for what replicas say of themselves. It does
 // not wait for writers, so that a busy portal is not taken for one that is gone.
 func (s *Store) UpdateReplicas(ctx context.Context, change func(*Tx) error) error {
-	return s.transactIfPresent(ctx, s.reader, nil, func(tx *Tx) error {
+	return s.transactIfPresent(ctx, transactionTimeout, s.reader, nil, func(tx *Tx) error {
 		if err := tx.db.Exec("SELECT " + limitIdleTransaction).Error; err != nil {
 			return err
 		}

@@ -19,8 +19,11 @@ import (
 	"github.com/statusportal/portal/domain/fault"
 )
 
-// transactionTimeout turns a database that hangs into one that fails.
-const transactionTimeout = 8 * time.Second
+// These turn a database that hangs into one that fails.
+const (
+	transactionTimeout = 8 * time.Second
+	bulkTimeout        = 2 * time.Minute
+)
 
 // A Store is a handle on the database. It is safe for concurrent use.
 type Store struct {
@@ -50,10 +53,19 @@ func (tx *Tx) AfterCommit(then func()) { tx.committed = append(tx.committed, the
 //
 // SQLite has a single writing connection, so change must not call the Store.
 func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
+	return s.update(ctx, transactionTimeout, change)
+}
+
+// UpdateInBulk is [Store.Update] for a change that may take minutes, for which other writers wait.
+func (s *Store) UpdateInBulk(ctx context.Context, change func(*Tx) error) error {
+	return s.update(ctx, bulkTimeout, change)
+}
+
+func (s *Store) update(ctx context.Context, limit time.Duration, change func(*Tx) error) error {
 	if s.isOutdated.Load() {
 		return outdated()
 	}
-	return s.transactIfPresent(ctx, s.writer, nil, func(tx *Tx) error {
+	return s.transactIfPresent(ctx, limit, s.writer, nil, func(tx *Tx) error {
 		if s.dialect.lockWriters != "" {
 			if err := tx.db.Exec(s.dialect.lockWriters).Error; err != nil {
 				return fmt.Errorf("wait for other writers: %w", err)
@@ -66,7 +78,7 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 // View runs read on one consistent state of the database, without waiting for
 // writers. It treats errors as [Store.Update] does.
 func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
-	return s.transactIfPresent(ctx, s.reader, s.readOptions(), read)
+	return s.transactIfPresent(ctx, transactionTimeout, s.reader, s.readOptions(), read)
 }
 
 func (s *Store) readOptions() *sql.TxOptions {
@@ -80,18 +92,14 @@ func (s *Store) Close() error {
 
 // Unavailable returns the error for a request that needs the database while it is away.
 func Unavailable(cause error) error {
-	return &fault.Error{
-		Code:       fault.Unavailable,
-		Message:    "The portal cannot reach its database. Try again shortly.",
-		RetryAfter: 5 * time.Second,
-		Cause:      cause,
+	message := "The portal cannot reach its database. Try again shortly."
+	if IsDiskFull(cause) {
+		message = "The disk of the portal's database is full. Nothing was changed."
 	}
+	return &fault.Error{Code: fault.Unavailable, Message: message, RetryAfter: 5 * time.Second, Cause: cause}
 }
 
 func (s *Store) transact(ctx context.Context, db *gorm.DB, options *sql.TxOptions, run func(*Tx) error) error {
-	ctx, cancel := context.WithTimeout(ctx, transactionTimeout)
-	defer cancel()
-
 	var (
 		tx  Tx
 		err error
