@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -47,7 +48,11 @@ func TestFullDiskUnderSQLite(t *testing.T) {
 		return p.asAdmin(http.MethodPost, "/api/v1/incident-templates", fields{"name": rand.Text()}).code == http.StatusServiceUnavailable
 	})
 
-	wantAnswer(t, "a pause on the full disk", p.tryToPause("trading"), http.StatusServiceUnavailable)
+	refusal := p.tryToPause("trading")
+	wantAnswer(t, "a pause on the full disk", refusal, http.StatusServiceUnavailable)
+	if !strings.Contains(refusal.body, "is full") {
+		t.Errorf("the refusal does not name the full disk: %s", refusal.body)
+	}
 	p.process().WaitForOutput("disk is full")
 	disk.Fill()
 	wantEqual(t, "the state", p.publicView().State, status.Degraded)

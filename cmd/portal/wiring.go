@@ -12,6 +12,7 @@ import (
 	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/handlers"
 	"github.com/statusportal/portal/internal/archive"
+	"github.com/statusportal/portal/internal/backup"
 	"github.com/statusportal/portal/internal/config"
 	"github.com/statusportal/portal/internal/fleet"
 	"github.com/statusportal/portal/internal/hub"
@@ -71,7 +72,7 @@ func wire(ctx context.Context, inst *installation, base *url.URL) (*portal, erro
 	if inst.settings.DatabaseURL.IsSet() {
 		options.Explain = probe.ExplainPostgres
 	}
-	options.Announce = p.announce
+	options.Announce = backup.SkipOldNews(p.announce)
 	options.Probes = func(dependency string) bool { return p.replica.Probes(dependency) }
 	p.service = service.New(options)
 	p.archive = p.newArchive()

@@ -107,7 +107,7 @@ func TestARepeatedKeyGetsTheFirstAnswerForADay(t *testing.T) {
 		}
 
 		// By now the request would be refused, as its end has passed.
-		f.pass(receiptLifetime - time.Second)
+		f.pass(24*time.Hour - time.Second)
 		if again, err := once("ada", pause); err != nil || !again.Replayed || string(again.JSON) != string(first.JSON) {
 			t.Errorf("repeat: replayed %v, %v", again.Replayed, err)
 		}
