@@ -43,6 +43,8 @@ func Options() []Option {
 		{Variable: DataVariable, Flag: "data", Default: "./data", Usage: "`folder` for the portal's own files"},
 		{Variable: ConfigVariable, Flag: "config", Usage: "configuration `file`, by default ./" + DefaultFile + " if present"},
 		{Variable: DatabaseURLVariable, Flag: "database-url", Secret: true, Usage: "PostgreSQL `URL`, in place of SQLite"},
+		{Variable: DirectURLVariable, Flag: "database-direct-url", Secret: true, Usage: "`URL` of the same database past its pooler, to hear of changes at once"},
+		{Variable: DrainVariable, Flag: "drain", Usage: "`time` to go on serving after a stop signal, by default 5s with PostgreSQL and else 0s"},
 		{Variable: BaseURLVariable, Flag: "base-url", Usage: "public `URL`, by default from the listen address"},
 		{Variable: SecretKeyVariable, Secret: true},
 		{Variable: LogLevelVariable, Flag: "log-level", Default: "info", Usage: "lowest `level` to log: debug, info, warn or error"},
