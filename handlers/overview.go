@@ -35,6 +35,7 @@ func (s *server) renderOverview(c echo.Context, console views.Console, refusal e
 		console.Warnings = append(console.Warnings, fmt.Sprintf(
 			"%s sends X-Forwarded-For but is not in trustedProxies. If it is your proxy, list it: until then, all its visitors share one rate limit.", peer))
 	}
+	console.Warnings = append(console.Warnings, views.ReplicaWarnings(s.replicas())...)
 	code, form := s.postedForm(c, refusal)
 	return s.render(c, code, views.OverviewPage(console, s.Service.Diagnose(current.Situation), form))
 }

@@ -38,15 +38,6 @@ func (s *server) replicas() (shown []views.Replica) {
 	return shown
 }
 
-func (s *server) overviewWithReplicas(c echo.Context, caller access.Caller) error {
-	return s.liveOverviewWithReplicas(c, s.console(c, caller))
-}
-
-func (s *server) liveOverviewWithReplicas(c echo.Context, console views.Console) error {
-	console.Warnings = append(console.Warnings, views.ReplicaWarnings(s.replicas())...)
-	return s.liveOverview(c, console)
-}
-
 // follow lets operators read their own writes, whichever replica took them.
 func (s *server) follow(c echo.Context) {
 	ctx, cancel := context.WithTimeout(c.Request().Context(), followPatience)

@@ -87,8 +87,8 @@ func (s *server) consoleRoutes() []route {
 		post("/console/sign-in", s.inBrowser(s.signIn)),
 		post("/console/sign-out", s.inBrowser(s.signOut)),
 
-		get("/console", s.signedIn(access.Maintainer, s.overviewWithReplicas)),
-		get("/console/overview", s.inBackground(s.liveOverviewWithReplicas)),
+		get("/console", s.signedIn(access.Maintainer, s.overview)),
+		get("/console/overview", s.inBackground(s.liveOverview)),
 		get("/console/dependencies", s.signedIn(access.Maintainer, s.dependenciesPage)),
 		get("/console/dependencies/live", s.inBackground(s.renderDependencies)),
 		post("/console/dependencies/probe", s.signedIn(access.Maintainer, s.probeNow)),

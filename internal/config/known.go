@@ -14,7 +14,8 @@ func (s *Settings) Known(config *Config) redact.Known {
 			names = append(names, option.Variable, option.Variable+fileSuffix)
 		}
 	}
-	secrets := slices.Concat(config.Known.Secrets, databaseSecrets(s.DatabaseURL.Reveal()), []string{s.SecretKey.Reveal()})
+	secrets := slices.Concat(config.Known.Secrets, []string{s.SecretKey.Reveal()},
+		databaseSecrets(s.DatabaseURL.Reveal()), databaseSecrets(s.DirectDatabaseURL.Reveal()))
 	return redact.Known{
 		InternalDomains: slices.Clone(config.Known.InternalDomains),
 		VariableNames:   distinct(names),

@@ -128,16 +128,6 @@ func (r *Runner) Queue(tx *store.Tx, args river.JobArgs, options river.InsertOpt
 	return nil
 }
 
-// Leads reports whether this portal is the one replica that River has elected.
-func (r *Runner) Leads(ctx context.Context) (leads bool, err error) {
-	err = r.store.View(ctx, func(tx *store.Tx) error {
-		leader, err := tx.JobLeader(time.Now())
-		leads = leader == r.client.ID()
-		return err
-	})
-	return leads, err
-}
-
 // steadyRetries replaces River's, which spread over weeks. Jobs fail when the
 // database does, and should go on soon after it is back.
 type steadyRetries struct{}

@@ -82,9 +82,12 @@ func (r *rig) await(count int) (worked []int) {
 }
 
 func (r *rig) leads() bool {
-	leads, err := r.Leads(r.t.Context())
-	must(r.t, err)
-	return leads
+	var leader string
+	must(r.t, r.store.View(r.t.Context(), func(tx *store.Tx) (err error) {
+		leader, err = tx.JobLeader(time.Now())
+		return err
+	}))
+	return leader == r.ID()
 }
 
 func must(t *testing.T, err error) {
