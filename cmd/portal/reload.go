@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/statusportal/portal/internal/config"
+	"github.com/statusportal/portal/internal/retention"
 )
 
 // follow applies each new configuration until ctx ends. A bad one leaves the running one in place.
@@ -38,5 +39,7 @@ func (p *portal) apply(cfg *config.Config) error {
 	p.snapshots.SetSite(site)
 	p.service.Reconfigure(setupOf(cfg))
 	p.configureProbes(cfg)
-	return errors.Join(p.reconfigureFleet(cfg), p.reconfigureNotices(cfg), p.reconfigureReplica(cfg))
+	p.notifier.Reconfigure(context.Background(), p.noticeSetup(cfg))
+	retention.Schedule(p.jobs, cfg.Retention)
+	return errors.Join(p.reconfigureFleet(cfg), p.reconfigureReplica(cfg))
 }

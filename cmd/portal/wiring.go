@@ -16,6 +16,7 @@ import (
 	"github.com/statusportal/portal/internal/config"
 	"github.com/statusportal/portal/internal/fleet"
 	"github.com/statusportal/portal/internal/hub"
+	"github.com/statusportal/portal/internal/jobs"
 	"github.com/statusportal/portal/internal/metrics"
 	"github.com/statusportal/portal/internal/notify"
 	"github.com/statusportal/portal/internal/probe"
@@ -23,6 +24,7 @@ import (
 	"github.com/statusportal/portal/internal/replica"
 	"github.com/statusportal/portal/internal/service"
 	"github.com/statusportal/portal/internal/snapshot"
+	"github.com/statusportal/portal/internal/store"
 	"github.com/statusportal/portal/static"
 	"github.com/statusportal/portal/views"
 )
@@ -37,6 +39,7 @@ type portal struct {
 	snapshots *snapshot.Publisher
 	metrics   *metrics.Metrics
 	fleet     *fleet.Fleet
+	jobs      *jobs.Runner
 	notifier  *notify.Notifier
 	archive   *archive.Archive
 	replica   *replica.Replica
@@ -72,7 +75,7 @@ func wire(ctx context.Context, inst *installation, base *url.URL) (*portal, erro
 	if inst.settings.DatabaseURL.IsSet() {
 		options.Explain = probe.ExplainPostgres
 	}
-	options.Announce = backup.SkipOldNews(p.announce)
+	options.Announce = backup.SkipOldNews(func(tx *store.Tx, news service.News) error { return p.notifier.Announce(tx, news) })
 	options.Probes = func(dependency string) bool { return p.replica.Probes(dependency) }
 	p.service = service.New(options)
 	p.archive = p.newArchive()
@@ -82,11 +85,11 @@ func wire(ctx context.Context, inst *installation, base *url.URL) (*portal, erro
 		Sockets:     p.hub.Len,
 		ConfigValid: func() bool { return p.refusal.Load() == nil },
 	})
-	if err := errors.Join(p.wireFleet(), p.wireNotices()); err != nil {
-		return nil, err
-	}
-	if err := p.wireReplica(); err != nil {
-		return nil, err
+	// Each needs some of those before it.
+	for _, wirePart := range []func() error{p.wireFleet, p.wireJobs, p.wireNotices, p.wireReplica} {
+		if err := wirePart(); err != nil {
+			return nil, err
+		}
 	}
 	return p, p.buildHandler(inst.config, site)
 }
@@ -151,7 +154,7 @@ func (p *portal) prepareToServe(ctx context.Context) error {
 	if err := p.prepare(ctx); err != nil {
 		return err
 	}
-	if err := errors.Join(p.prepareFleet(ctx), p.prepareNotices(ctx)); err != nil {
+	if err := errors.Join(p.prepareFleet(ctx), p.jobs.Prepare(ctx)); err != nil {
 		return err
 	}
 	if err := p.replica.Prepare(ctx); err != nil {

@@ -22,7 +22,7 @@ func (p *portal) wireReplica() error {
 		Store:    p.store,
 		Service:  p.service,
 		Probes:   p.probes,
-		Jobs:     p.notifier.Jobs(),
+		Jobs:     p.jobs,
 		Listen:   p.listenToDatabase,
 		Name:     net.JoinHostPort(host, port),
 		Version:  buildinfo.Version(),
@@ -52,22 +52,4 @@ func (p *portal) listenToDatabase(ctx context.Context, hear func(store.Signal)) 
 		return store.Listen(ctx, direct.Reveal(), true, hear)
 	}
 	return store.Listen(ctx, p.settings.DatabaseURL.Reveal(), false, hear)
-}
-
-// runJobs ends early if a newer version migrates the database, and then lets nothing else write either.
-func (p *portal) runJobs(ctx context.Context) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		p.runNotices(ctx)
-	}()
-	select {
-	case <-stopped:
-	case <-p.replica.Outdated():
-		stop()
-		<-stopped
-		p.store.RefuseUpdates()
-	}
 }

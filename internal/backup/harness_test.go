@@ -142,9 +142,10 @@ func start(tb testing.TB, db *store.Store, key string, now time.Time) *portal {
 		Store: db, Vault: p.Vault, Now: clock, CheapHashing: true, RosterFile: filepath.Join(p.saveDir, "credentials.saved"),
 		After: func(time.Duration) <-chan time.Time { return time.After(0) },
 	})
+	runner := sure(jobs.New(jobs.Options{Store: db, Logger: logger}))(tb)
 	p.notifier = sure(notify.New(notify.Options{
 		Store: db, Vault: p.Vault, Now: clock, Logger: logger,
-		Jobs:     sure(jobs.New(jobs.Options{Store: db, Logger: logger}))(tb),
+		Jobs:     runner,
 		Redactor: func() *redact.Redactor { return redactor },
 		Setup: notify.Setup{
 			Catalog: catalog,
@@ -162,7 +163,7 @@ func start(tb testing.TB, db *store.Store, key string, now time.Time) *portal {
 
 	must(tb, db.Migrate(ctx))
 	must(tb, p.auth.Prepare(ctx))
-	must(tb, p.notifier.Jobs().Prepare(ctx))
+	must(tb, runner.Prepare(ctx))
 	sure(p.auth.SetupLink(ctx))(tb)
 	must(tb, p.service.Start(ctx))
 	return p

@@ -54,6 +54,7 @@ type portal struct {
 	// ahead is how far the clock runs ahead.
 	ahead      atomic.Int64
 	signatures atomic.Int64
+	jobs       *jobs.Runner
 }
 
 // newPortal returns one whose jobs wait for [portal.run].
@@ -73,6 +74,7 @@ func newPortal(tb testing.TB, open storetest.Opener, notices config.Notices) *po
 	p := &portal{tb: tb, store: open()}
 	p.setup = notify.Setup{Notices: notices, Catalog: catalog, Site: &views.Site{Title: "Acme", Base: base, Zone: zone}}
 	runner, err := jobs.New(jobs.Options{Store: p.store, Logger: logger, Place: fmt.Sprintf("%p", p)})
+	p.jobs = runner
 	must(tb, err)
 	p.Notifier, err = notify.New(notify.Options{
 		Store: p.store, Jobs: runner, Vault: keys, Setup: p.setup, Logger: logger,
@@ -100,7 +102,7 @@ func (p *portal) now() time.Time { return time.Now().Add(time.Duration(p.ahead.L
 
 func (p *portal) run() *portal {
 	var running sync.WaitGroup
-	running.Go(func() { p.Jobs().Run(p.tb.Context()) })
+	running.Go(func() { p.jobs.Run(p.tb.Context()) })
 	running.Go(func() { _ = p.service.Run(p.tb.Context()) })
 	p.tb.Cleanup(running.Wait)
 	return p

@@ -128,6 +128,3 @@ func (n *Notifier) newPlan(setup Setup) *plan {
 
 // now is as precise as both databases are.
 func (n *Notifier) now() time.Time { return n.clock().UTC().Truncate(time.Microsecond) }
-
-// Jobs returns the runner that does the Notifier's work.
-func (n *Notifier) Jobs() *jobs.Runner { return n.jobs }

@@ -195,7 +195,7 @@ components:
       properties:
         scope: {type: string}
         reason: {$ref: "#/components/schemas/Reason"}
-        expiresAt: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time, nullable: true}
     PostmortemRequest:
       type: object
       additionalProperties: false

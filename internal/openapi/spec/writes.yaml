@@ -105,7 +105,7 @@ components:
       properties:
         scope: {type: string, description: A scope's id or `all`.}
         reason: {$ref: "#/components/schemas/Reason"}
-        expiresAt: {type: string, format: date-time, description: Without it the pause lasts until it is lifted.}
+        expiresAt: {type: string, format: date-time, nullable: true, description: Without it the pause lasts until it is lifted.}
     ResumeRequest:
       type: object
       additionalProperties: false
@@ -120,8 +120,8 @@ components:
       properties:
         reason: {$ref: "#/components/schemas/Reason"}
         id: {type: string, description: The window to edit.}
-        scheduledStartAt: {type: string, format: date-time, description: A new window starts at once if this is past or left out.}
-        estimatedEndAt: {type: string, format: date-time, description: The window ends then whether or not the work is done.}
+        scheduledStartAt: {type: string, format: date-time, nullable: true, description: A new window starts at once if this is past or left out.}
+        estimatedEndAt: {type: string, format: date-time, nullable: true, description: The window ends then whether or not the work is done.}
         affectedScopes: {type: array, items: {type: string}, description: Picks the components that show it. It does not narrow what is refused.}
         blocking: {type: boolean, description: True by default. With false the window is only a notice.}
         separate: {type: boolean, description: Makes a window that only its id can update. It cannot go with `id`.}
@@ -142,7 +142,7 @@ components:
           description: "`degraded_performance` by default. A repeat that leaves it out keeps it."
           type: string
           enum: [degraded_performance, partial_outage, major_outage]
-        estimatedRecoveryAt: {type: string, format: date-time, description: Only informs; passing it clears nothing.}
+        estimatedRecoveryAt: {type: string, format: date-time, nullable: true, description: Only informs; passing it clears nothing.}
     ClearDegradationRequest:
       type: object
       additionalProperties: false
