@@ -5,8 +5,8 @@ RUN go mod download
 COPY . .
 ARG TARGETOS TARGETARCH VERSION
 RUN GOOS=$TARGETOS GOARCH=$TARGETARCH make build VERSION=$VERSION
-# The image has no shell to make its folders with.
-RUN mkdir -m 700 -p out/data && mkdir -m 1777 out/tmp
+# The image has no shell to make its folder with.
+RUN mkdir -m 700 -p out/data
 
 FROM scratch
 # Probes, webhooks and mail verify certificates. The time zones are in the binary.
@@ -17,6 +17,8 @@ USER 65532:65532
 # A portal.yaml that is mounted into this folder is read, and reloaded.
 WORKDIR /etc/portal
 ENV PATH=/usr/local/bin PORTAL_LISTEN=0.0.0.0:8080 PORTAL_DATA=/data
+# SQLite's temporary files go to the volume, so that the rest can be read-only.
+ENV TMPDIR=/data
 VOLUME /data
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["portal", "health"]

@@ -6,6 +6,7 @@ x-replica: &replica
   restart: unless-stopped
   read_only: true
   cap_drop: [ALL]
+  # Longer than the drain (5 s) and the time that requests and jobs then get to finish (under 20 s).
   stop_grace_period: 30s
   environment:
     PORTAL_BASE_URL: ${PORTAL_BASE_URL:-http://localhost:8080}
@@ -15,11 +16,14 @@ x-replica: &replica
   depends_on: [postgres]
 
 services:
+  # With a fixed host name, a new container takes up its predecessor's jobs at once.
   portal-a:
     <<: *replica
+    hostname: portal-a
     volumes: ["portal-a:/data", "./config:/etc/portal:ro"]
   portal-b:
     <<: *replica
+    hostname: portal-b
     volumes: ["portal-b:/data", "./config:/etc/portal:ro"]
 
   postgres:
@@ -34,7 +38,7 @@ services:
     image: caddy:2
     restart: unless-stopped
     ports: ["127.0.0.1:8080:8080"]
-    volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro"]
+    volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro", "caddy:/data"]
     depends_on: [portal-a, portal-b]
     networks:
       default:
@@ -50,3 +54,4 @@ volumes:
   portal-a:
   portal-b:
   postgres:
+  caddy:

@@ -15,10 +15,8 @@ for platform; do
 	name=portal_${version}_${os}_$arch
 	mkdir -p "$stage/$name/deploy"
 	GOOS=$os GOARCH=$arch make --no-print-directory build VERSION="$version" BINARY="$stage/$name/portal$(GOOS=$os go env GOEXE)"
-	cp -R LICENSE README.md docs "$stage/$name"
+	cp -R LICENSE README.md docs examples "$stage/$name"
 	cp deploy/portal.service "$stage/$name/deploy"
-	mkdir "$stage/$name/examples"
-	cp -R examples/caddy examples/grafana examples/nginx examples/prometheus examples/traefik "$stage/$name/examples"
 
 	if [ "$os" = windows ]; then
 		archive=$name.zip

@@ -11,7 +11,7 @@ import (
 	"github.com/statusportal/portal/internal/testenv/browser"
 )
 
-// From a first start to an outage and back, as the README describes it.
+// From the README's set-up link and first pause to an outage, and back through the API.
 func TestPublicStatusWalk(t *testing.T) {
 	t.Parallel()
 	onEachDatabase(t, walk)

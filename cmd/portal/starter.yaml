@@ -1,6 +1,7 @@
 # Status Portal's configuration: what exists. What is happening is in the database.
 #
 # Every key is optional, and this file changes nothing until you uncomment some.
+# A running portal reloads it when you save. All keys are in docs/configuration.md.
 # Run `portal check` after an edit. "${NAME}" in a value reads that variable.
 
 # Names this installation in the operator view.
@@ -53,6 +54,23 @@
 #     target: heartbeat           # the job sends POST /heartbeats/nightly-backup
 #     interval: 25h
 
+# With a mail server, visitors can subscribe. Its URL is smtp://user:password@host:port, or smtps://.
+# Write "${SMTP_URL}" here, to keep a password out of this file.
+# email:
+#   url: smtp://mail.acme.example:587
+#   from: Acme Status <status@acme.example>
+
+# Channels that tell your own team. A URL that is a secret belongs in a variable too.
+# notify:
+#   - type: webhook               # or slack, discord
+#     name: On call
+#     url: https://hooks.acme.example/status
+
+# Policies for the signature events that your applications report, by source.
+# escalation:
+#   payments:
+#     mode: monitor               # enforce slows, then blocks, those who fail too often
+
 # Routes of your application that no lock stops.
 # gate:
 #   exemptPaths: [/login, /webhooks]
@@ -69,3 +87,8 @@
 #   rate: 200                     # requests a second
 #   burst: 400
 #   sockets: 1000
+
+# How long the state history and the audit trail are kept.
+# retention:
+#   historyDays: 400
+#   auditDays: 400

@@ -1,4 +1,4 @@
-# Both replicas read this file, and reload it when it changes. `portal init` writes one with every key.
+# Both replicas read this file, and reload it when it changes. docs/configuration.md has every key.
 page:
   title: Status
 

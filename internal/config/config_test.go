@@ -144,7 +144,8 @@ func TestDocumentedExample(t *testing.T) {
 
 	folder := t.TempDir()
 	writeFile(t, folder, "logo.svg", svg)
-	loaded, err := config.Load(writeFile(t, folder, "portal.yaml", example), vars{"PROXY_RANGE": "192.0.2.0/24"}.lookup)
+	variables := vars{"PROXY_RANGE": "192.0.2.0/24", "SMTP_URL": "smtp://mail.acme.example", "SLACK_URL": "https://chat.acme.example/hook"}
+	loaded, err := config.Load(writeFile(t, folder, "portal.yaml", example), variables.lookup)
 	if err != nil {
 		t.Fatal(err)
 	}
