@@ -6,7 +6,7 @@ x-replica: &replica
   restart: unless-stopped
   read_only: true
   cap_drop: [ALL]
-  # Longer than the drain (5 s) and the time that requests and jobs then get to finish (under 20 s).
+  # The drain (5 s), and 25 s for requests, sockets and jobs to end.
   stop_grace_period: 30s
   environment:
     PORTAL_BASE_URL: ${PORTAL_BASE_URL:-http://localhost:8080}

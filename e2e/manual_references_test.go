@@ -97,7 +97,7 @@ func TestManualNamesRealTargetsAndTests(t *testing.T) {
 			if target := makeTarget.FindStringSubmatch(line); target != nil && !strings.Contains(makefile, "\n"+target[1]+":") {
 				t.Errorf("%s: the Makefile has no target for %q", page.path, line)
 			}
-			if strings.HasPrefix(line, "go test ") && !findsTests(t, line) {
+			if strings.Contains(line, "go test ") && !findsTests(t, line) {
 				t.Errorf("%s: %q would run nothing", page.path, line)
 			}
 		}
