@@ -45,6 +45,7 @@ func manualPlans() map[string]manualPlan {
 			before:    map[string]string{"curl -i -X POST": "listening 3000; listening 8000"},
 		},
 		"docs/alerts.md": {notRun: map[string]string{"receivers:": "it is Alertmanager's file"}},
+		"docs/api.md":    {substitutes: map[string]string{"security.md#behind-a-proxy": "proxy.md"}},
 		"docs/backup.md": {
 			prepare: withPostgres,
 			before: map[string]string{
@@ -58,6 +59,7 @@ func manualPlans() map[string]manualPlan {
 				"reset oncall@acme.example":           "reset oncall@acme.example" + password,
 			},
 		},
+		"docs/benchmarks.md": {notRun: map[string]string{"make bench": "it takes minutes and both cores; bench/ has tests of its own"}},
 		"docs/commands.md": {
 			substitutes: map[string]string{
 				"--role ADMIN":           "--role ADMIN" + password,

@@ -21,7 +21,7 @@ func TestManualLinksResolve(t *testing.T) {
 	inReadme := map[string]bool{}
 	for _, page := range pages {
 		for _, link := range page.links {
-			address, err := url.Parse(link)
+			address, err := url.Parse(manualPlans()[page.path].substitute(link))
 			must(t, err)
 			if address.IsAbs() {
 				continue
