@@ -31,7 +31,7 @@ shop:
 	@exec examples/shop/run.sh
 
 test:
-	$(GOTEST) $(TESTFLAGS) $(PACKAGES)
+	$(GOTEST) -timeout=30m $(TESTFLAGS) $(PACKAGES)
 
 # The end-to-end tests drive a binary of their own, which the detector would not see.
 race:

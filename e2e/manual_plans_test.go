@@ -45,7 +45,6 @@ func manualPlans() map[string]manualPlan {
 			before:    map[string]string{"curl -i -X POST": "listening 3000; listening 8000"},
 		},
 		"docs/alerts.md": {notRun: map[string]string{"receivers:": "it is Alertmanager's file"}},
-		"docs/api.md":    {substitutes: map[string]string{"security.md#behind-a-proxy": "proxy.md"}},
 		"docs/backup.md": {
 			prepare: withPostgres,
 			before: map[string]string{

@@ -58,9 +58,8 @@ func TestVisitorSubscribesAndLeaves(t *testing.T) {
 	b.ClickButton("Confirm the subscription")
 	b.WaitForText("You are subscribed")
 
-	asked, err := http.PostForm(p.url("/subscribe"), url.Values{"email": {stayer}})
-	must(t, err)
-	must(t, asked.Body.Close())
+	visitor := &session{portal: p, client: http.DefaultClient}
+	wantAnswer(t, "a sign-up", visitor.post("/subscribe", url.Values{"email": {stayer}}), http.StatusOK)
 	b.Visit(p.url("/subscribe/confirm/" + inbox.Await(stayer, 1).Token("/subscribe/confirm/")))
 	b.ClickButton("Confirm the subscription")
 	b.Check(`[value="chosen"]`)
