@@ -109,6 +109,10 @@ func TestRestoreRefusesARunningPortal(t *testing.T) {
 		}))
 		return leader != ""
 	})
+	wantRefusal(t, testenv.StartProcess(t, p.command("restore", "portal.backup")), "a portal is running with the data folder")
+
+	// As for a replica on another host, only the database is left to tell.
+	must(t, os.Remove(p.path("data/portal.lock")))
 	wantRefusal(t, testenv.StartProcess(t, p.command("restore", "portal.backup")), "a portal is running on the database. Stop it first")
 }
 

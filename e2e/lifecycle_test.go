@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"io"
+	"net"
 	"net/http"
 	"os"
 	"syscall"
@@ -33,6 +35,29 @@ func TestServeStopsCleanlyOnSIGTERM(t *testing.T) {
 		p.start()
 		wantEqual(t, "the state after a new start", p.publicView().State, status.Paused)
 	})
+}
+
+func TestASlowSenderDoesNotMakeAStopFail(t *testing.T) {
+	t.Parallel()
+	p := startPortal(t, setup{})
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", p.address)
+	must(t, err)
+	defer conn.Close()
+	_, err = io.WriteString(conn, "POST /gate/job HTTP/1.1\r\nHost: portal\r\nContent-Length: 100\r\nExpect: 100-continue\r\n\r\n")
+	must(t, err)
+	// The portal asks for the body once its handler reads.
+	_, err = conn.Read(make([]byte, 1))
+	must(t, err)
+
+	p.process().Signal(syscall.SIGTERM)
+	p.process().WaitForOutput("are cut off")
+	wantEqual(t, "the exit code", p.process().Wait(), 0)
+}
+
+func TestASecondPortalIsRefusedTheDataFolder(t *testing.T) {
+	t.Parallel()
+	p := startPortal(t, setup{})
+	wantRefusal(t, testenv.StartProcess(t, p.command("serve", "--listen", "127.0.0.1:0")), "a portal is running with the data folder")
 }
 
 func TestDemoSignsInAsPrintedAndLeavesNothing(t *testing.T) {

@@ -50,7 +50,7 @@ func manualPlans() map[string]manualPlan {
 			before: map[string]string{
 				"portal backup portal.backup  ": "portal user add oncall@acme.example --role ADMIN" + password,
 				"portal restore portal.backup ": "stop_serving; mv data old; mkdir data; cp old/secret.key data",
-				"portal restore --new-key":      "stop_serving; unset PORTAL_SECRET_KEY PORTAL_DATABASE_URL; rm -r data",
+				"portal restore --new-key":      "stop_serving; unset PORTAL_SECRET_KEY PORTAL_DATABASE_URL; rm -rf data",
 			},
 			substitutes: map[string]string{
 				"portal backup portal.backup\n":       "rm portal.backup; portal backup portal.backup\n",

@@ -51,15 +51,22 @@ func openExistingStore(settings *config.Settings) (*store.Store, error) {
 	if settings.DatabaseURL.IsSet() {
 		return store.OpenPostgres(settings.DatabaseURL.Reveal())
 	}
-	path := sqlitePath(settings.DataDir)
-	if isMissing(path) {
-		return nil, fmt.Errorf("there is no database at %s; %s", path, checkDatabaseSettings)
+	if err := requireDatabase(settings); err != nil {
+		return nil, err
 	}
-	db, err := store.OpenSQLite(path)
+	db, err := store.OpenSQLite(sqlitePath(settings.DataDir))
 	if err != nil {
 		return nil, fmt.Errorf("%w%s", err, diagnoseFolder(settings))
 	}
 	return db, nil
+}
+
+// requireDatabase refuses a SQLite file that is not there, which most often is a mistyped folder.
+func requireDatabase(settings *config.Settings) error {
+	if path := sqlitePath(settings.DataDir); !settings.DatabaseURL.IsSet() && isMissing(path) {
+		return fmt.Errorf("there is no database at %s; %s", path, checkDatabaseSettings)
+	}
+	return nil
 }
 
 // diagnoseFolder returns what to add to an error of SQLite, which words a full
@@ -92,11 +99,11 @@ func describeDatabase(settings *config.Settings) string {
 	if !settings.DatabaseURL.IsSet() {
 		return sqlitePath(settings.DataDir)
 	}
-	address, _, ok := locatePostgres(settings)
+	address, database, ok := locatePostgres(settings)
 	if !ok {
 		return "PostgreSQL"
 	}
-	return "PostgreSQL at " + address
+	return "PostgreSQL at " + address + "/" + database
 }
 
 // sanitizedDatabase names the database in the operator view.

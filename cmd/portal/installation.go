@@ -122,3 +122,15 @@ func withInstallation(cmd *cobra.Command, env environment, work func(context.Con
 	}
 	return explainOutage(inst.settings, work(cmd.Context(), inst))
 }
+
+// withExistingInstallation is withInstallation for a command that has nothing to do in a new one.
+func withExistingInstallation(cmd *cobra.Command, env environment, work func(context.Context, *installation) error) error {
+	settings, err := loadSettings(cmd, env)
+	if err != nil {
+		return err
+	}
+	if err := requireDatabase(settings); err != nil {
+		return err
+	}
+	return withInstallation(cmd, env, work)
+}

@@ -33,7 +33,7 @@ func (sh *shell) open() *installation {
 
 func TestANewDataFolderIsPrivate(t *testing.T) {
 	sh := newShell(t)
-	sh.succeeds("", "user", "list")
+	sh.succeeds("", "token", "create", "--name", "first", "--role", "SERVICE")
 	data := sh.vars["PORTAL_DATA"]
 	for path, want := range map[string]fs.FileMode{data: 0o700, sqlitePath(data): 0o600, secretKeyPath(data): 0o600} {
 		info, err := os.Stat(path)
@@ -46,9 +46,25 @@ func TestANewDataFolderIsPrivate(t *testing.T) {
 	}
 }
 
+func TestAMistypedFolderIsNotTakenForAnEmptyPortal(t *testing.T) {
+	sh := newShell(t)
+	for _, args := range [][]string{
+		{"token", "list"},
+		{"token", "revoke", "deploys"},
+		{"user", "list"},
+		{"user", "remove", "ada@acme.example"},
+		{"user", "reset", "ada@acme.example"},
+	} {
+		sh.fails("there is no database at", rand.Text()+"\n", args...)
+	}
+	if !isMissing(sh.vars["PORTAL_DATA"]) {
+		t.Error("the folder was made")
+	}
+}
+
 func TestAnotherKeyStopsTheCommand(t *testing.T) {
 	onEachDatabase(t, func(_ *testing.T, sh *shell) {
-		sh.succeeds("", "token", "list")
+		sh.succeeds("", "token", "create", "--name", "first", "--role", "SERVICE")
 		sh.vars["PORTAL_SECRET_KEY"] = randomKey()
 		sh.fails("the secret key does not match this database", "", "token", "list")
 	})
@@ -57,7 +73,7 @@ func TestAnotherKeyStopsTheCommand(t *testing.T) {
 func TestAForgottenKeyIsNotReplaced(t *testing.T) {
 	sh := newShell(t)
 	sh.vars["PORTAL_SECRET_KEY"] = randomKey()
-	sh.succeeds("", "token", "list")
+	sh.succeeds("", "token", "create", "--name", "first", "--role", "SERVICE")
 
 	delete(sh.vars, "PORTAL_SECRET_KEY")
 	sh.fails("has no secret key: set PORTAL_SECRET_KEY", "", "token", "list")

@@ -75,6 +75,11 @@ func (r restoreRun) run(ctx context.Context) (file *backup.File, result backup.R
 	if err := makeDataFolder(r.settings); err != nil {
 		return nil, result, err
 	}
+	release, err := claimDataFolder(r.settings.DataDir)
+	if err != nil {
+		return nil, result, err
+	}
+	defer release()
 	if target.Store, err = openStore(r.settings); err != nil {
 		return nil, result, err
 	}

@@ -52,6 +52,11 @@ func newServeCommand(env environment) *cobra.Command {
 				return err
 			}
 			defer listener.Close()
+			release, err := claimDataFolder(settings.DataDir)
+			if err != nil {
+				return err
+			}
+			defer release()
 			return serve(cmd.Context(), inst, listener, watcher)
 		},
 	}
@@ -142,5 +147,9 @@ func (p *portal) serveHTTP(ctx context.Context, listener net.Listener) error {
 	stopCounting()
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
-	return server.Shutdown(grace)
+	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	p.logger.Warn("some requests did not finish in time, and are cut off", "waited", shutdownTimeout)
+	return server.Close()
 }

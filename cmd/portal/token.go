@@ -56,7 +56,7 @@ func newTokenListCommand(env environment) *cobra.Command {
 		Short: "List the API tokens that have not expired",
 		Args:  atMostArgs(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return withInstallation(cmd, env, func(ctx context.Context, inst *installation) error {
+			return withExistingInstallation(cmd, env, func(ctx context.Context, inst *installation) error {
 				tokens, err := inst.auth.Tokens(ctx, hostCaller())
 				if err != nil {
 					return err
@@ -85,7 +85,7 @@ func newTokenRevokeCommand(env environment) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return withInstallation(cmd, env, func(ctx context.Context, inst *installation) error {
+			return withExistingInstallation(cmd, env, func(ctx context.Context, inst *installation) error {
 				if err := inst.auth.RevokeToken(ctx, hostCaller(), name); err != nil {
 					return err
 				}

@@ -27,7 +27,7 @@ func newUserListCommand(env environment) *cobra.Command {
 		Short: "List the operators",
 		Args:  atMostArgs(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return withInstallation(cmd, env, func(ctx context.Context, inst *installation) error {
+			return withExistingInstallation(cmd, env, func(ctx context.Context, inst *installation) error {
 				users, err := inst.auth.Users(ctx, hostCaller())
 				if err != nil {
 					return err
@@ -69,7 +69,7 @@ func newUserRemoveCommand(env environment) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return withInstallation(cmd, env, func(ctx context.Context, inst *installation) error {
+			return withExistingInstallation(cmd, env, func(ctx context.Context, inst *installation) error {
 				if err := inst.auth.RemoveUser(ctx, hostCaller(), email); err != nil {
 					return err
 				}

@@ -58,7 +58,7 @@ func newUserResetCommand(env environment) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return withInstallation(cmd, env, func(ctx context.Context, inst *installation) error {
+			return withExistingInstallation(cmd, env, func(ctx context.Context, inst *installation) error {
 				password, err := readPassword(ctx, env)
 				if err != nil {
 					return err

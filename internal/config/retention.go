@@ -2,7 +2,7 @@ package config
 
 import "github.com/statusportal/portal/domain/status"
 
-// A Retention says how much of the past the database keeps. Zero leaves a limit at its default.
+// A Retention says how much of the past the database keeps. Zero is a limit that the file leaves out.
 type Retention struct {
 	HistoryDays, AuditDays int
 	// AutomaticEntries is how many of the history's entries may be from probes and alerts.

@@ -3,7 +3,6 @@
 package retention
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -15,10 +14,6 @@ import (
 )
 
 const (
-	// defaultDays leaves a yearly review a month to look at the whole year.
-	defaultDays    = 400
-	defaultEntries = 10_000
-
 	interval = 10 * time.Minute
 	// batchSize is how many rows one transaction deletes, and so all that a write can wait for.
 	batchSize = 200
@@ -52,8 +47,12 @@ func Handle(runner *jobs.Runner, db *store.Store) {
 // A search finds one batch of rows that are past a limit.
 type search func(*store.Tx) (store.Leftovers, error)
 
-// Sweep deletes all that is past its limit at now. If nothing is, it writes nothing.
-func Sweep(ctx context.Context, db *store.Store, limits config.Retention, now time.Time) error {
+// Sweep deletes all that is past its limit at now. If nothing is, and no limit is new, it writes nothing.
+func Sweep(ctx context.Context, db *store.Store, stated config.Retention, now time.Time) error {
+	limits, err := settleLimits(ctx, db, stated)
+	if err != nil {
+		return err
+	}
 	var failures []error
 	for _, find := range searches(limits, now) {
 		failures = append(failures, drain(ctx, db, find))
@@ -62,7 +61,7 @@ func Sweep(ctx context.Context, db *store.Store, limits config.Retention, now ti
 }
 
 func searches(limits config.Retention, now time.Time) []search {
-	daysAgo := func(days int) time.Time { return now.AddDate(0, 0, -cmp.Or(days, defaultDays)) }
+	daysAgo := func(days int) time.Time { return now.AddDate(0, 0, -days) }
 	automatic := []status.Trigger{status.DependencyHealthChange, status.AlertFiring, status.AlertResolved}
 	return []search{
 		func(tx *store.Tx) (store.Leftovers, error) { return tx.ExpiredCredentials(now, batchSize) },
@@ -74,10 +73,10 @@ func searches(limits config.Retention, now time.Time) []search {
 		func(tx *store.Tx) (store.Leftovers, error) { return tx.OldAudit(daysAgo(limits.AuditDays), batchSize) },
 		// What machines and strangers cause is counted apart, so that it never pushes out what operators did.
 		func(tx *store.Tx) (store.Leftovers, error) {
-			return tx.SurplusHistory(automatic, cmp.Or(limits.AutomaticEntries, defaultEntries), batchSize)
+			return tx.SurplusHistory(automatic, limits.AutomaticEntries, batchSize)
 		},
 		func(tx *store.Tx) (store.Leftovers, error) {
-			return tx.SurplusAudit(failedSignIn, cmp.Or(limits.FailedSignIns, defaultEntries), batchSize)
+			return tx.SurplusAudit(failedSignIn, limits.FailedSignIns, batchSize)
 		},
 	}
 }

@@ -88,6 +88,9 @@ func TestHistory(t *testing.T) {
 		addHistory(t, db, 120, status.AlertFiring, now())
 
 		wantAfter(config.Retention{HistoryDays: 401}, now(), [2]int64{1, 500})
+		// A raised limit outlasts its key, and a lowered one does not.
+		wantAfter(config.Retention{}, now(), [2]int64{1, 500})
+		wantAfter(config.Retention{HistoryDays: 1}, now().Add(-399*day-time.Second), [2]int64{1, 500})
 		wantAfter(config.Retention{}, now(), [2]int64{251, 500})
 		wantAfter(config.Retention{AutomaticEntries: 150}, now(), [2]int64{251, 260}, [2]int64{351, 500})
 		wantAfter(config.Retention{}, now().AddDate(10, 0, 0), [2]int64{401, 500})
@@ -107,7 +110,8 @@ func TestAuditTrail(t *testing.T) {
 		addAudit(t, db, 490, "signin.fail", now())
 
 		wantAfter(config.Retention{AuditDays: 401}, [2]int64{1, 500})
-		wantAfter(config.Retention{}, [2]int64{6, 500})
+		wantAfter(config.Retention{}, [2]int64{1, 500})
+		wantAfter(config.Retention{AuditDays: 400}, [2]int64{6, 500})
 		wantAfter(config.Retention{FailedSignIns: 20}, [2]int64{6, 10}, [2]int64{481, 500})
 	})
 }

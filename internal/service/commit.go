@@ -90,6 +90,10 @@ func (s *Service) adopt(txn *transaction) *status.Situation {
 		return s.situation.Load()
 	}
 	isNews := txn.ledger.facts.Revision > s.ledger.facts.Revision || txn.owed.isFirst || txn.owed.hold
+	if stored, shown := txn.stored.facts.Revision, txn.owed.shownRevision; stored < shown {
+		s.options.Logger.Error("the database is older than the status that was served, and takes its place; check the locks",
+			"stored", stored, "served", shown)
+	}
 	if txn.owed.hold {
 		s.options.Logger.Info("the database is back")
 		s.contact.lostAt, s.contact.owesHold, s.contact.failure = time.Time{}, false, redact.Text{}

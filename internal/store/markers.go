@@ -22,3 +22,19 @@ func (tx *Tx) AliveAt() (time.Time, error) {
 func (tx *Tx) SetAliveAt(now time.Time) error {
 	return tx.db.Model(&markersRow{ID: 1}).Update("alive_at", now.UTC()).Error
 }
+
+// RetentionLimits are those that a configuration last stated. One that none ever did is zero.
+type RetentionLimits struct {
+	HistoryDays, AuditDays, AutomaticEntries, FailedSignIns int
+}
+
+// RetentionLimits returns what [Tx.SetRetentionLimits] stored.
+func (tx *Tx) RetentionLimits() (limits RetentionLimits, err error) {
+	err = tx.db.Table(markersRow{}.TableName()).Take(&limits).Error
+	return limits, err
+}
+
+// SetRetentionLimits stores those of the limits that are not zero.
+func (tx *Tx) SetRetentionLimits(limits RetentionLimits) error {
+	return tx.db.Table(markersRow{}.TableName()).Where("id = 1").Updates(limits).Error
+}
