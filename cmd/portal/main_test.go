@@ -86,7 +86,7 @@ func TestUsageErrorsTouchNothing(t *testing.T) {
 		"check a b":                             "too many arguments",
 		"user list --secret-key x":              "unknown flag",
 		"user list --log-level loud":            "--log-level must be debug",
-		"user list --config missing.yaml":       "missing.yaml: no such file",
+		"token create --name a --role SERVICE --config missing.yaml":       "missing.yaml: no such file",
 		"user add --role ADMIN":                 "--email is required",
 		"user add --email a@b.example":          "--role is required",
 		"user add a@b.example --role root":      "role must be one of",
