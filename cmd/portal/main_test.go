@@ -80,13 +80,13 @@ func writeFile(t *testing.T, path, content string) string {
 
 func TestUsageErrorsTouchNothing(t *testing.T) {
 	tests := map[string]string{
-		"chekc":                                 `did you mean "check"?`,
-		"user frobnicate":                       "see `portal user --help`",
-		"check --verbose":                       "unknown flag: --verbose",
-		"check a b":                             "too many arguments",
-		"user list --secret-key x":              "unknown flag",
-		"user list --log-level loud":            "--log-level must be debug",
-		"token create --name a --role SERVICE --config missing.yaml":       "missing.yaml: no such file",
+		"chekc":                      `did you mean "check"?`,
+		"user frobnicate":            "see `portal user --help`",
+		"check --verbose":            "unknown flag: --verbose",
+		"check a b":                  "too many arguments",
+		"user list --secret-key x":   "unknown flag",
+		"user list --log-level loud": "--log-level must be debug",
+		"token create --name a --role SERVICE --config missing.yaml": "missing.yaml: no such file",
 		"user add --role ADMIN":                 "--email is required",
 		"user add --email a@b.example":          "--role is required",
 		"user add a@b.example --role root":      "role must be one of",
