@@ -40,6 +40,14 @@ func chartOf(component status.ComponentView, summary *uptime.Summary) (dailyChar
 	return c, true
 }
 
+// figureCaption follows the percentage, and must fit between the axis labels on a phone.
+func (c dailyChart) figureCaption() string {
+	if since := c.history.CountedFrom; since != 0 {
+		return "since " + since.Format("2 Jan")
+	}
+	return "uptime"
+}
+
 // paths returns one SVG path for all the bars of each condition, which keeps
 // a page with hundreds of components from having tens of thousands of elements.
 func (c dailyChart) paths() []string {
