@@ -170,6 +170,7 @@ func TestUnwritableDataFolderBesidePostgreSQL(t *testing.T) {
 	p.process().WaitForOutput(`cannot save the status.*folder data: permission denied`)
 	wantOnlyPauses(t, p, "oracle", "defi")
 
+	p.kill()
 	// The saved files would outlive it.
 	restore := p.bound("restore", "--database-url", testenv.PostgresDatabase(t), "portal.backup")
 	wantRefusal(t, testenv.StartProcess(t, restore), "nothing was restored", ".saved: permission denied")
