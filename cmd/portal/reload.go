@@ -41,5 +41,5 @@ func (p *portal) apply(cfg *config.Config) error {
 	p.configureProbes(cfg)
 	p.notifier.Reconfigure(context.Background(), p.noticeSetup(cfg))
 	retention.Schedule(p.jobs, cfg.Retention)
-	return errors.Join(p.reconfigureFleet(cfg), p.reconfigureReplica(cfg))
+	return errors.Join(p.fleet.Configure(cfg.Escalation, p.known()), p.reconfigureReplica(cfg))
 }

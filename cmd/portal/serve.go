@@ -94,7 +94,7 @@ func serve(ctx context.Context, inst *installation, listener net.Listener, watch
 	defer stop()
 	parts, running := errgroup.WithContext(running)
 
-	background := []func(context.Context){p.probes.Run, p.auth.Run, p.runFleet, p.runJobs, p.replica.Run}
+	background := []func(context.Context){p.probes.Run, p.auth.Run, p.fleet.Run, p.runJobs, p.replica.Run}
 	if watcher != nil {
 		background = append(background, func(ctx context.Context) { p.follow(ctx, watcher, hangups) })
 	}

@@ -78,7 +78,7 @@ func wire(ctx context.Context, inst *installation, base *url.URL) (*portal, erro
 	options.Announce = backup.SkipOldNews(func(tx *store.Tx, news service.News) error { return p.notifier.Announce(tx, news) })
 	options.Probes = func(dependency string) bool { return p.replica.Probes(dependency) }
 	p.service = service.New(options)
-	p.archive = p.newArchive()
+	p.archive = archive.New(p.service)
 
 	p.metrics = metrics.New(metrics.Sources{
 		Situation:   p.diagnosedSituation,
@@ -154,7 +154,7 @@ func (p *portal) prepareToServe(ctx context.Context) error {
 	if err := p.prepare(ctx); err != nil {
 		return err
 	}
-	if err := errors.Join(p.prepareFleet(ctx), p.jobs.Prepare(ctx)); err != nil {
+	if err := errors.Join(p.fleet.Prepare(ctx), p.jobs.Prepare(ctx)); err != nil {
 		return err
 	}
 	if err := p.replica.Prepare(ctx); err != nil {

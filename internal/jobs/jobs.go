@@ -105,9 +105,13 @@ func Handle[Args river.JobArgs](r *Runner, work func(context.Context, Args) erro
 }
 
 // Every has the leader queue a job at intervals, and whenever the lead changes.
+// A later call for the same kind takes the place of the last, and has the job run
+// at once. Calls for one kind must not overlap.
 func (r *Runner) Every(interval time.Duration, args river.JobArgs) {
-	r.client.PeriodicJobs().Add(river.NewPeriodicJob(river.PeriodicInterval(interval),
-		func() (river.JobArgs, *river.InsertOpts) { return args, nil }, &river.PeriodicJobOpts{RunOnStart: true}))
+	periodic := r.client.PeriodicJobs()
+	periodic.RemoveByID(args.Kind())
+	periodic.Add(river.NewPeriodicJob(river.PeriodicInterval(interval),
+		func() (river.JobArgs, *river.InsertOpts) { return args, nil }, &river.PeriodicJobOpts{ID: args.Kind(), RunOnStart: true}))
 }
 
 // Queue adds a job that exists only if tx commits, unless one with the same

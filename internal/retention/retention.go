@@ -29,7 +29,7 @@ func (sweepJob) Kind() string { return "retention_sweep" }
 
 // Schedule has one replica sweep now and at intervals. A later call replaces the limits.
 func Schedule(runner *jobs.Runner, limits config.Retention) {
-	runner.Repeat(interval, sweepJob{limits})
+	runner.Every(interval, sweepJob{limits})
 }
 
 // Handle lets a runner work the sweeps. Call it before the runner runs.

@@ -1,5 +1,0 @@
-package main
-
-import "github.com/statusportal/portal/internal/archive"
-
-func (p *portal) newArchive() *archive.Archive { return archive.New(p.service) }
