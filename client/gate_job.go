@@ -11,7 +11,7 @@ import (
 // Job is the job gate: it says whether to run a job now, back off or defer it.
 // It fails if the job has no type, or with [ErrUnknownScope].
 func (w *Watcher) Job(job status.Job) (status.JobDecision, error) {
-	return w.current.Load().judgeJob(job, time.Now())
+	return w.current.Load().judgeJob(job)
 }
 
 // Wait returns nil once a job may run. While the job is deferred it waits for
@@ -23,7 +23,7 @@ func (w *Watcher) Wait(ctx context.Context, job status.Job) error {
 	var backedOff <-chan time.Time
 	for ctx.Err() == nil {
 		current := w.current.Load()
-		decision, err := current.judgeJob(job, time.Now())
+		decision, err := current.judgeJob(job)
 		if err != nil {
 			return err
 		}
@@ -57,10 +57,17 @@ func (w *Watcher) Wait(ctx context.Context, job status.Job) error {
 	return ctx.Err()
 }
 
-func (s *snapshot) judgeJob(job status.Job, now time.Time) (status.JobDecision, error) {
-	if err := s.checkScope(job.Scope); err != nil {
-		return status.JobDecision{}, err
+func (s *snapshot) judgeJob(job status.Job) (status.JobDecision, error) {
+	if job.Scope != "" {
+		if err := s.checkScope(job.Scope); err != nil {
+			return status.JobDecision{}, err
+		}
+		job.Scope = s.explicit(job.Scope)
 	}
-	job.Scope = s.explicit(job.Scope)
+	// Reading the clock costs more than the decision, and only a deferral needs it.
+	var now time.Time
+	if s.gate.Locks() {
+		now = time.Now()
+	}
 	return s.gate.Job(job, now)
 }

@@ -23,8 +23,40 @@ func BenchmarkResolve(b *testing.B) {
 	}
 }
 
+// crowded returns a view of n scopes with four paths each, of which trading and every other one are paused.
+func crowded(n int) (*status.PublicView, status.Routes) {
+	view := &status.PublicView{State: status.Degraded}
+	routes := status.Routes{Scopes: map[string][]string{}}
+	for i := range n {
+		id := fmt.Sprint("service-", i)
+		if i == n-2 {
+			id = "trading"
+		}
+		view.Scopes = append(view.Scopes, id)
+		if i%2 == 0 {
+			view.PausedScopes = append(view.PausedScopes, status.PauseView{Scope: id, Label: id})
+		}
+		routes.Scopes[id] = []string{"/shop/" + id, "/api/v1/accounts/*/" + id, "/legacy/" + id + ".php", "/rpc/" + id}
+		routes.Exempt = append(routes.Exempt, "/hooks/"+id)
+	}
+	return view, routes
+}
+
+func BenchmarkNewGate(b *testing.B) {
+	for _, scopes := range []int{10, 500} {
+		b.Run(fmt.Sprint(scopes, " scopes"), func(b *testing.B) {
+			view, routes := crowded(scopes)
+			b.ReportAllocs()
+			for b.Loop() {
+				status.NewGate(view, routes)
+			}
+		})
+	}
+}
+
 func BenchmarkRequestGate(b *testing.B) {
-	open, paused := newPortal(b).gate(), newPortal(b, pause("trading")).gate()
+	const uuid = "550e8400-e29b-41d4-a716-446655440000"
+	open, paused, crowd := newPortal(b).gate(), newPortal(b, pause("trading")).gate(), status.NewGate(crowded(500))
 	for _, bb := range []struct {
 		name         string
 		gate         *status.Gate
@@ -36,6 +68,12 @@ func BenchmarkRequestGate(b *testing.B) {
 		{"long write", paused, "POST", "/api/v1/accounts/01HV3K9QZ8X4M2N7P5R6T0WYBC/refunds?expand=all"},
 		{"escaped write", paused, "POST", "/api/v1/payments/refunds/a%20b"},
 		{"refused", paused, "POST", "/api/v1/trading/orders/42"},
+		{"uuids", paused, "POST", "/api/v1/Customers/" + uuid + "/PaymentMethods/" + uuid + "/Detach"},
+		{"file name", paused, "PUT", "/api/v1/documents/" + uuid + "/report.pdf"},
+		{"outside ASCII", paused, "PUT", "/wiki/%D0%9C%D0%BE%D1%81%D0%BA%D0%B2%D0%B0"},
+		{"escaped slash", paused, "POST", "/projects/acme%2Fshop/issues"},
+		{"write among 500 scopes", crowd, "POST", "/api/v1/payments/refunds/42"},
+		{"refused among 500 scopes", crowd, "POST", "/api/v1/trading/orders/42"},
 	} {
 		b.Run(bb.name, func(b *testing.B) {
 			request := status.Request{Method: bb.method, Path: bb.path}
@@ -50,12 +88,21 @@ func BenchmarkRequestGate(b *testing.B) {
 }
 
 func BenchmarkJobGate(b *testing.B) {
-	gate := newPortal(b, pause("trading")).gate()
-	for _, jobType := range []string{"mail.send", "trading.settle"} {
-		b.Run(jobType, func(b *testing.B) {
+	open, paused, crowd := newPortal(b).gate(), newPortal(b, pause("trading")).gate(), status.NewGate(crowded(500))
+	for _, bb := range []struct {
+		name    string
+		gate    *status.Gate
+		jobType string
+	}{
+		{"nothing blocked", open, "mail.send"},
+		{"mail.send", paused, "mail.send"},
+		{"trading.settle", paused, "trading.settle"},
+		{"deferred among 500 scopes", crowd, "trading.settle"},
+	} {
+		b.Run(bb.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := gate.Job(status.Job{Type: jobType}, epoch); err != nil {
+				if _, err := bb.gate.Job(status.Job{Type: bb.jobType}, epoch); err != nil {
 					b.Fatal(err)
 				}
 			}

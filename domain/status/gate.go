@@ -1,24 +1,34 @@
 package status
 
 import (
-	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A Gate judges requests and jobs by one public view. It is safe for concurrent use.
+// A decision takes as long with many scopes, paths and pauses as with few.
 type Gate struct {
 	view     *PublicView
 	readOnly bool
-	exempt   []pattern
-	// scopes has the paused ones first, so that scopes[:paused] is all that can refuse.
-	scopes []gateScope
-	paused int
+	// scopes holds every scope by id, and all is the one for [AllScope].
+	scopes map[string]*gateScope
+	all    *gateScope
+	// names and paths lead to the scopes that are locked, as no other can refuse.
+	names, paths patternTree
+	exempt       patternTree
 }
 
 type gateScope struct {
-	id    string
-	paths []pattern
+	id string
+	// rank says which scope a refusal names: paused ones come first.
+	rank int
+	// pauseEnds has an entry for each pause, which is nil if that lasts until lifted.
+	pauseEnds []*time.Time
+	// blocker says in a sentence what stops a caller while the scope is locked.
+	blocker string
+	locked  bool
 }
 
 // Routes say where an application's paths belong, each written like [Scope.Paths].
@@ -40,56 +50,90 @@ func (c *Catalog) Routes() Routes {
 
 // NewGate prepares the gate for a view, which must not change afterwards.
 func NewGate(view *PublicView, routes Routes) *Gate {
-	gate := &Gate{view: view, readOnly: view.ReadOnly(), exempt: compilePatterns(routes.Exempt)}
-	add := func(id string) {
-		if id != AllScope && !gate.has(id) {
-			gate.scopes = append(gate.scopes, gateScope{id: id, paths: compileScopePatterns(routes.Scopes[id])})
+	g := &Gate{view: view, readOnly: view.ReadOnly(), scopes: make(map[string]*gateScope, len(view.Scopes)+1)}
+	g.all = g.scope(AllScope)
+	g.all.blocker, g.all.locked = view.Summary, g.readOnly
+	for _, pause := range view.PausedScopes {
+		scope := g.scope(pause.Scope)
+		scope.pauseEnds = append(scope.pauseEnds, pause.ExpiresAt)
+		if g.readOnly {
+			g.lock(scope, view.Summary, routes)
+		} else {
+			g.lock(scope, "We have paused "+pause.Label+".", routes)
 		}
 	}
-	for _, pause := range view.PausedScopes {
-		add(pause.Scope)
-	}
-	gate.paused = len(gate.scopes)
 	for _, id := range view.Scopes {
-		add(id)
+		if scope := g.scope(id); g.readOnly {
+			g.lock(scope, view.Summary, routes)
+		}
 	}
-	return gate
+	for _, written := range routes.Exempt {
+		g.exempt.add(parsePattern(written), g.all)
+	}
+	return g
+}
+
+// scope returns the scope with this id, which it adds if it is new.
+func (g *Gate) scope(id string) *gateScope {
+	if g.scopes[id] == nil {
+		g.scopes[id] = &gateScope{id: id, rank: len(g.scopes)}
+	}
+	return g.scopes[id]
+}
+
+func (g *Gate) lock(scope *gateScope, blocker string, routes Routes) {
+	if scope.locked {
+		return
+	}
+	scope.blocker, scope.locked = blocker, true
+	g.names.add(parsePattern(scope.id), scope)
+	for _, written := range routes.Scopes[scope.id] {
+		g.paths.add(parsePattern(written), scope)
+		if bare, ok := withoutSuffix(written); ok {
+			g.paths.add(parsePattern(bare), scope)
+		}
+	}
 }
 
 // View returns the view that the gate judges by.
 func (g *Gate) View() *PublicView { return g.view }
 
-func (g *Gate) has(id string) bool {
-	return slices.ContainsFunc(g.scopes, func(scope gateScope) bool { return scope.id == id })
+// Locks reports whether the gate refuses any write or defers any job.
+func (g *Gate) Locks() bool { return g.readOnly || len(g.view.PausedScopes) > 0 }
+
+// explicitScope finds a scope that a caller named: one that does not exist is never a pass.
+// It returns nil if the caller named none.
+func (g *Gate) explicitScope(id string) (scope *gateScope, err error) {
+	if id != "" {
+		scope, err = g.findScope(id)
+	}
+	return scope, err
 }
 
-// explicitScope checks a scope that a caller named: one that does not exist is never a pass.
-func (g *Gate) explicitScope(id string) (string, error) {
-	if id == "" {
-		return "", nil
-	}
-	// NormalizeID would allocate for an id with capitals.
+func (g *Gate) findScope(id string) (*gateScope, error) {
 	id = strings.TrimSpace(id)
-	if strings.EqualFold(id, AllScope) {
-		return AllScope, nil
+	if scope := g.scopes[id]; scope != nil {
+		return scope, nil
 	}
-	if scope := lookUp(g.scopes, func(s gateScope) bool { return strings.EqualFold(s.id, id) }); scope != nil {
-		return scope.id, nil
+	// NormalizeID would allocate for an id with capitals. This has room for the longest.
+	lowered := make([]byte, 0, 64)
+	for _, char := range id {
+		// By way of upper case, as EqualFold takes a long s for an s.
+		lowered = utf8.AppendRune(lowered, unicode.ToLower(unicode.ToUpper(char)))
 	}
-	return "", notOneOf("scope", append([]string{AllScope}, g.view.Scopes...))
+	if scope := g.scopes[string(lowered)]; scope != nil && strings.EqualFold(scope.id, id) {
+		return scope, nil
+	}
+	return nil, notOneOf("scope", append([]string{AllScope}, g.view.Scopes...))
 }
 
 // retryAfter returns the seconds until nothing blocks a caller in these scopes.
-func (g *Gate) retryAfter(scopes []string, now time.Time) int {
-	applies := func(pause PauseView) bool { return pause.Scope == AllScope || slices.Contains(scopes, pause.Scope) }
-	until, _ := g.view.blockedUntil(applies, now)
-	return secondsUntil(until, now)
-}
-
-// blocker says in a sentence what stops a caller in this scope.
-func (g *Gate) blocker(scope string) string {
-	if pause, ok := g.view.Pause(scope); ok && !g.readOnly {
-		return "We have paused " + pause.Label + "."
+func (g *Gate) retryAfter(now time.Time, scopes ...*gateScope) int {
+	wait := blockage{now: now}
+	wait.addPauses(g.all.pauseEnds...)
+	for _, scope := range scopes {
+		wait.addPauses(scope.pauseEnds...)
 	}
-	return g.view.Summary
+	wait.addWindows(g.view.MaintenanceWindows)
+	return secondsUntil(wait.until, now)
 }

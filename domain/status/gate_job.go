@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -45,28 +46,33 @@ type JobDecision struct {
 	Reason            string `json:"reason"`
 }
 
-// Job judges a job at now. It fails if the job has no type, or its explicit scope does not exist.
-func (g *Gate) Job(job Job, now time.Time) (JobDecision, error) {
+// Job judges a job at now, which matters only if the gate [Gate.Locks].
+// It fails if the job has no type, or its explicit scope does not exist.
+func (g *Gate) Job(job Job, now time.Time) (decision JobDecision, err error) {
 	if strings.TrimSpace(job.Type) == "" {
-		return JobDecision{}, fault.Field("jobType", "is required")
+		return decision, fault.Field("jobType", "is required")
 	}
 	scope, err := g.explicitScope(job.Scope)
 	if err != nil {
-		return JobDecision{}, err
+		return decision, err
 	}
-	if scope == "" {
+	if scope != nil {
+		decision.ResolvedScope = scope.id
+	} else {
 		prefix, _, _ := strings.Cut(job.Type, ".")
-		scope = NormalizeID(prefix)
+		decision.ResolvedScope, scope = NormalizeID(prefix), g.all
+		if g.Locks() {
+			scope = cmp.Or(g.scopes[decision.ResolvedScope], g.all)
+		}
 	}
 
-	decision := JobDecision{Decision: Execute, JobType: job.Type, ResolvedScope: scope, State: g.view.State, BackoffMultiplier: 1}
-	_, paused := g.view.Pause(scope)
+	decision.Decision, decision.JobType, decision.State, decision.BackoffMultiplier = Execute, job.Type, g.view.State, 1
 	switch {
 	case job.EssentialRecovery:
 		decision.Reason = "Essential recovery runs in every state."
-	case g.readOnly || paused:
-		decision.Decision, decision.Reason = Defer, g.blocker(scope)
-		decision.RetryAfterSeconds = new(g.retryAfter([]string{scope}, now))
+	case scope.locked:
+		decision.Decision, decision.Reason = Defer, scope.blocker
+		decision.RetryAfterSeconds = new(g.retryAfter(now, scope))
 	case g.view.State == Degraded:
 		decision.Decision, decision.Reason = ExecuteWithBackoff, "The system is degraded, so jobs back off."
 		decision.BackoffMultiplier, decision.DelayMs = backoffMultiplier, backoffDelay.Milliseconds()

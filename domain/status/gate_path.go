@@ -1,46 +1,70 @@
 package status
 
-import (
-	"path"
-	"slices"
-	"strings"
-	"unicode"
-)
-
-// A route is a path in the one form in which the gate compares paths: decoded,
-// in lower case, with one slash before each segment, and without parameters.
-type route []byte
-
-// next splits off the first segment, which is empty only at the end.
-func (r route) next() (segment []byte, rest route) {
-	if len(r) == 0 {
-		return nil, nil
-	}
-	end := 1
-	for end < len(r) && r[end] != '/' {
-		end++
-	}
-	return r[1:end], r[end:]
+// A route is a path in the one form in which the gate compares paths: segments
+// that are decoded, in lower case, without parameters and never empty. They are
+// read as they are asked for, since the first few decide nearly every request.
+type route struct {
+	how      reading
+	unread   string
+	segments [][]byte
+	// Segments lie in buffer, and free is what they have left of it.
+	buffer, free []byte
+	// ambiguous reports that another reading may differ in what was read so far.
+	ambiguous bool
+	// dotted reports that the path has a dot segment.
+	dotted bool
 }
 
-func (r route) hasDotSegment() bool {
-	for segment, rest := r.next(); len(segment) > 0; segment, rest = rest.next() {
-		if string(segment) == "." || string(segment) == ".." {
+// reset starts on a path and keeps the memory.
+func (r *route) reset(how reading, sent string) {
+	// Lower case takes room beside its original, and three bytes for one that is not UTF-8.
+	if room := 4 * len(sent); len(r.buffer) < room {
+		r.buffer = make([]byte, room)
+	}
+	r.how, r.unread, r.segments, r.free, r.ambiguous, r.dotted = how, sent, r.segments[:0], r.buffer, false, false
+}
+
+// segment returns segment i, or nil if the route is shorter.
+func (r *route) segment(i int) []byte {
+	if i < len(r.segments) {
+		return r.segments[i]
+	}
+	return r.readUpTo(i)
+}
+
+func (r *route) hasDotSegment() bool {
+	for i := 0; r.segment(i) != nil; i++ {
+		if segment := r.segments[i]; string(segment) == "." || string(segment) == ".." {
 			return true
 		}
 	}
 	return false
 }
 
-// withoutAPIPrefix drops an optional "api" and then an optional version.
-func (r route) withoutAPIPrefix() route {
-	if segment, rest := r.next(); string(segment) == "api" {
-		r = rest
+// resolveDots makes the route the one that its dot segments lead to.
+func (r *route) resolveDots() {
+	resolved := r.segments[:0]
+	for i := 0; r.segment(i) != nil; i++ {
+		switch segment := r.segments[i]; string(segment) {
+		case ".":
+		case "..":
+			resolved = resolved[:max(len(resolved)-1, 0)]
+		default:
+			resolved = append(resolved, segment)
+		}
 	}
-	if segment, rest := r.next(); isVersion(segment) {
-		r = rest
+	r.segments = resolved
+}
+
+// afterAPIPrefix returns the index of the segment after an optional "api" and then an optional version.
+func (r *route) afterAPIPrefix() (i int) {
+	if string(r.segment(i)) == "api" {
+		i++
 	}
-	return r
+	if isVersion(r.segment(i)) {
+		i++
+	}
+	return i
 }
 
 func isVersion(segment []byte) bool {
@@ -55,88 +79,12 @@ func isVersion(segment []byte) bool {
 	return true
 }
 
-// A suffixRule says which suffixes leave a segment its name. Both err towards refusing.
-type suffixRule bool
-
-const (
-	// anySuffix is for what refuses: "/orders.php/7" may well be "/orders".
-	anySuffix suffixRule = true
-	// formatSuffix is for what exempts: "/status.json" is "/status", and "/status.update" is not.
-	formatSuffix suffixRule = false
-)
-
-// startsWith reports whether the first segment is name, and returns the rest.
-func (r route) startsWith(name string, rule suffixRule) (rest route, ok bool) {
-	if len(r) <= len(name) || string(r[1:1+len(name)]) != name {
-		return nil, false
-	}
-	rest = r[1+len(name):]
-	switch {
-	case len(rest) == 0 || rest[0] == '/':
-		return rest, true
-	case rule == anySuffix && rest[0] == '.':
-		_, rest = rest.next()
-		return rest, true
-	default:
-		return nil, isFormat(rest)
-	}
-}
-
-func isFormat(suffix []byte) bool {
-	switch string(suffix) {
+// endsInFormat reports whether all that is left of the route, from a place in segment i, is the suffix of a format.
+func (r *route) endsInFormat(i, from int) bool {
+	switch string(r.segments[i][from:]) {
 	case ".json", ".xml", ".html", ".txt":
-		return true
+		return r.segment(i+1) == nil
 	default:
 		return false
 	}
-}
-
-// A pattern is a prefix of segments, with "*" for any one.
-type pattern []string
-
-func compilePatterns(paths []string) []pattern {
-	patterns := make([]pattern, len(paths))
-	for i, written := range paths {
-		canonical, _ := reading{}.appendRoute(nil, target(written))
-		patterns[i] = strings.FieldsFunc(string(canonical), func(char rune) bool { return char == '/' })
-	}
-	return patterns
-}
-
-// compileScopePatterns lets "/orders.json" also stand for "/orders". Exempt
-// paths get no such help, or "/rpc/orders.list" would open "/rpc/orders.create".
-func compileScopePatterns(paths []string) []pattern {
-	all := slices.Clone(paths)
-	for _, written := range paths {
-		suffix := path.Ext(written)
-		// Neither "/v1.2" nor "/.well-known" has a suffix.
-		if strings.ContainsFunc(suffix, unicode.IsLetter) && suffix != path.Base(written) {
-			all = append(all, strings.TrimSuffix(written, suffix))
-		}
-	}
-	return compilePatterns(all)
-}
-
-func (p pattern) matches(r route, rule suffixRule) bool {
-	for _, name := range p {
-		ok := len(r) > 0
-		if name == "*" {
-			_, r = r.next()
-		} else {
-			r, ok = r.startsWith(name, rule)
-		}
-		if !ok {
-			return false
-		}
-	}
-	return true
-}
-
-func matchesAny(patterns []pattern, r route, rule suffixRule) bool {
-	for _, p := range patterns {
-		if p.matches(r, rule) {
-			return true
-		}
-	}
-	return false
 }

@@ -1,6 +1,10 @@
 package status
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // StateHeader carries the state on every answer that a gate has seen.
 const StateHeader = "X-Trellis-System-Status"
@@ -50,8 +54,15 @@ type Refusal struct {
 // Allows reports whether a request may pass. It looks at the path only for a
 // write while something is locked. It fails if the explicit scope does not exist.
 func (g *Gate) Allows(request Request) (bool, error) {
-	blocked, err := g.blocks(&request)
-	return err == nil && (!blocked || request.Admin || g.exemption(target(request.Path)) != ""), err
+	explicit, err := g.explicitScope(request.Scope)
+	if err != nil {
+		return false, err
+	}
+	if !g.Locks() || isRead(request.Method) || request.Admin {
+		return true, nil
+	}
+	locked, exemption := g.place(target(request.Path), g.readOnly || (explicit != nil && explicit.locked))
+	return !locked || exemption != "", nil
 }
 
 // Request is [Gate.Allows] with the reason.
@@ -59,90 +70,79 @@ func (g *Gate) Request(request Request) (Verdict, error) {
 	if allowed, err := g.Allows(request); !allowed {
 		return Verdict{}, err
 	}
-	reason := g.exemption(target(request.Path))
+	_, reason := g.place(target(request.Path), true)
+	request.Admin = false
 	if reason == "" && isRead(request.Method) {
 		reason = ReadOnlyMethod
-	} else if blocked, _ := g.blocks(&request); reason == "" && blocked {
+	} else if toAnyone, _ := g.Allows(request); !toAnyone {
 		reason = AdminOverride
 	}
 	return Verdict{Allowed: true, BypassReason: reason}, nil
-}
-
-// blocks reports whether a lock covers a request, before any bypass.
-func (g *Gate) blocks(request *Request) (_ bool, err error) {
-	var explicit string
-	if request.Scope != "" {
-		if explicit, err = g.explicitScope(request.Scope); err != nil {
-			return false, err
-		}
-	}
-	if (!g.readOnly && g.paused == 0) || isRead(request.Method) {
-		return false, nil
-	}
-	return g.readOnly || anyOwns(g.scopes[:g.paused], explicit, target(request.Path)), nil
 }
 
 func isRead(method string) bool { return method == "GET" || method == "HEAD" || method == "OPTIONS" }
 
 // Refusal explains why [Gate.Request] refused a request, and for how long from now.
 func (g *Gate) Refusal(request Request, now time.Time) Refusal {
-	explicit := NormalizeID(request.Scope)
-	var owners []string
-	for i, scope := range g.scopes {
-		if anyOwns(g.scopes[i:i+1], explicit, target(request.Path)) {
-			owners = append(owners, scope.id)
-		}
+	var owners []*gateScope
+	if explicit, _ := g.explicitScope(request.Scope); explicit != nil && explicit.locked && explicit != g.all {
+		owners = append(owners, explicit)
 	}
-	owners = append(owners, AllScope)
+	for r := range target(request.Path).routes {
+		g.owns(r, r.afterAPIPrefix(), func(scope *gateScope) bool {
+			owners = append(owners, scope)
+			return false
+		})
+	}
+	named := g.all
+	if len(owners) > 0 {
+		named = slices.MinFunc(owners, func(a, b *gateScope) int { return cmp.Compare(a.rank, b.rank) })
+	}
 
 	return Refusal{
 		Type:              "about:blank",
 		Title:             "Service Unavailable",
 		Status:            httpUnavailable,
-		Detail:            g.blocker(owners[0]),
+		Detail:            named.blocker,
 		ErrorCode:         "SERVICE_UNAVAILABLE",
 		State:             g.view.State,
-		Scope:             owners[0],
+		Scope:             named.id,
 		Retryable:         true,
-		RetryAfterSeconds: g.retryAfter(owners, now),
+		RetryAfterSeconds: g.retryAfter(now, owners...),
 		Remediation:       "Nothing was changed. Send the request again after the time in Retry-After; reads still work.",
 	}
 }
 
-// exemption returns why no lock applies to a path, or "" if one may.
-func (g *Gate) exemption(path target) BypassReason {
-	reason := StatusOrHealthRoute
-	for r, dotted := range path.routes {
-		switch {
-		case dotted:
-			return ""
-		case isStatusRoute(r):
-		case matchesAny(g.exempt, r, formatSuffix):
-			reason = ExemptPath
-		default:
-			return ""
-		}
-	}
-	return reason
-}
-
-func isStatusRoute(r route) bool {
-	r = r.withoutAPIPrefix()
-	_, isStatus := r.startsWith("status", formatSuffix)
-	_, isHealth := r.startsWith("health", formatSuffix)
-	return isStatus || isHealth
-}
-
-// anyOwns reports whether a write belongs to one of the scopes.
-func anyOwns(scopes []gateScope, explicit string, path target) bool {
+// place reports whether a write to a path is locked, as it is if any route is, and
+// then its exemption, which takes every route. A write may be locked whatever its path.
+func (g *Gate) place(path target, locked bool) (_ bool, exemption BypassReason) {
+	exemption = StatusOrHealthRoute
 	for r := range path.routes {
-		unprefixed := r.withoutAPIPrefix()
-		for i := range scopes {
-			scope := &scopes[i]
-			if _, named := unprefixed.startsWith(scope.id, anySuffix); named || scope.id == explicit || matchesAny(scope.paths, r, anySuffix) {
-				return true
-			}
+		name := r.afterAPIPrefix()
+		locked = locked || g.owns(r, name, anyScope)
+		switch {
+		case r.dotted || exemption == "" || (!locked && !r.ambiguous):
+			exemption = ""
+		case isStatusRoute(r, name):
+		case g.exempt.matches(r, 0, formatSuffix, anyScope):
+			exemption = ExemptPath
+		default:
+			exemption = ""
 		}
 	}
-	return false
+	return locked, exemption
 }
+
+func isStatusRoute(r *route, name int) bool {
+	const size = len("status")
+	segment := r.segment(name)
+	return len(segment) >= size && (string(segment[:size]) == "status" || string(segment[:size]) == "health") &&
+		(len(segment) == size || r.endsInFormat(name, size))
+}
+
+// owns reports whether a route belongs to a locked scope that is wanted.
+func (g *Gate) owns(r *route, name int, wanted func(*gateScope) bool) bool {
+	return g.names.matches(r, name, anySuffix, wanted) || g.paths.matches(r, 0, anySuffix, wanted)
+}
+
+func anyScope(*gateScope) bool { return true }

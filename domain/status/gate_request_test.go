@@ -1,7 +1,6 @@
 package status_test
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -45,7 +44,7 @@ func TestRequestGateAllocatesNothingForWhatItAllows(t *testing.T) {
 	for _, situation := range gatetest.Situations(epoch) {
 		gate := gateOf(t, situation)
 		for _, c := range situation.Cases {
-			if !c.Want.Allowed || strings.Contains(c.Request.Path, "/..") {
+			if !c.Want.Allowed {
 				continue
 			}
 			if c.Request.Scope == "" {
@@ -66,6 +65,32 @@ func fewestAllocations(run func()) float64 {
 		fewest = min(fewest, testing.AllocsPerRun(1, run))
 	}
 	return fewest
+}
+
+func TestPatternsThatStartAlikeAreAllTried(t *testing.T) {
+	view := &status.PublicView{
+		Scopes: []string{"cards", "loans", "open"},
+		PausedScopes: []status.PauseView{
+			{Scope: "loans", ExpiresAt: new(epoch.Add(time.Minute))},
+			{Scope: "cards", ExpiresAt: new(epoch.Add(time.Hour))},
+		},
+	}
+	gate := status.NewGate(view, status.Routes{Scopes: map[string][]string{
+		"cards": {"/bank/*/block", "/bank/v1.2/limit"},
+		"loans": {"/bank/me/repay", "/bank/me/block", "/bank/v1/rate"},
+		"open":  {"/bank"},
+	}})
+	for path, want := range map[string]gatetest.Answer{
+		"/bank/you/block":  {Scope: "cards", RetryAfterSeconds: 3600},
+		"/bank/me/repay":   {Scope: "loans", RetryAfterSeconds: 60},
+		"/bank/me/block":   {Scope: "loans", RetryAfterSeconds: 3600},
+		"/bank/v1.2/limit": {Scope: "cards", RetryAfterSeconds: 3600},
+		"/bank/v1.2/rate":  {Scope: "loans", RetryAfterSeconds: 60},
+		"/bank/you/repay":  {Verdict: status.Verdict{Allowed: true}},
+		"/bank/v1/limit":   {Verdict: status.Verdict{Allowed: true}},
+	} {
+		equal(t, path, judge(gate, status.Request{Method: "POST", Path: path}, epoch), want)
+	}
 }
 
 func TestRefusalDocument(t *testing.T) {

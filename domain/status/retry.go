@@ -10,34 +10,52 @@ const (
 
 func anyPause(PauseView) bool { return true }
 
-// blockedUntil returns when the last thing that blocks a caller ends: the
-// active windows, the pauses that apply, and the windows that start before those end.
+// blockedUntil returns when the last of the windows and of the pauses that apply ends.
 func (v *PublicView) blockedUntil(applies func(PauseView) bool, now time.Time) (until time.Time, blocked bool) {
-	include := func(end *time.Time, ifOpen time.Duration) {
-		if end == nil {
-			end = new(now.Add(ifOpen))
-		}
-		if !blocked || end.After(until) {
-			until, blocked = *end, true
-		}
-	}
+	wait := blockage{now: now}
 	for _, pause := range v.PausedScopes {
 		if applies(pause) {
-			include(pause.ExpiresAt, openPauseRetry)
+			wait.addPauses(pause.ExpiresAt)
 		}
 	}
-	for _, window := range v.MaintenanceWindows {
+	wait.addWindows(v.MaintenanceWindows)
+	return wait.until, wait.blocked
+}
+
+// A blockage finds when the last thing that blocks a caller ends. Pauses go in before windows.
+type blockage struct {
+	now, until time.Time
+	blocked    bool
+}
+
+func (b *blockage) addPauses(ends ...*time.Time) {
+	for _, end := range ends {
+		b.add(end, openPauseRetry)
+	}
+}
+
+// addWindows adds the active windows, and those that start before the blockage ends.
+func (b *blockage) addWindows(windows []WindowView) {
+	for _, window := range windows {
 		if window.Locks() {
-			include(window.EstimatedEndAt, openWindowRetry)
+			b.add(window.EstimatedEndAt, openWindowRetry)
 		}
 	}
 	// Windows are in order of their start, so one pass follows a whole chain.
-	for _, window := range v.MaintenanceWindows {
-		if blocked && window.Blocking && !window.ScheduledStartAt.After(until) {
-			include(window.EstimatedEndAt, openWindowRetry)
+	for _, window := range windows {
+		if b.blocked && window.Blocking && !window.ScheduledStartAt.After(b.until) {
+			b.add(window.EstimatedEndAt, openWindowRetry)
 		}
 	}
-	return until, blocked
+}
+
+func (b *blockage) add(end *time.Time, ifOpen time.Duration) {
+	if end == nil {
+		end = new(b.now.Add(ifOpen))
+	}
+	if !b.blocked || end.After(b.until) {
+		b.until, b.blocked = *end, true
+	}
 }
 
 // secondsUntil rounds up, and is at least 1.

@@ -27,12 +27,13 @@ func scopeSpellings(trading, withdrawals Answer) []Case {
 		// Before or after dot segments are resolved.
 		posts(trading, "/./trading", "/x/../trading", "/trading/../x", "/../../trading", "/status/../trading",
 			"/health/%2e%2E/orders", "/status/..;/trading", "/status%2F..%2Ftrading", `/status\..\trading`,
-			"/api/./v1/trading", "/orders/cancel/../7", "/orders/cancel/."),
+			"/api/./v1/trading", "/orders/cancel/../7", "/orders/cancel/.", "/a/b/c/d/e/../../../../../trading",
+			"/a/b/c/%2E%2e/%2e%2E/%2E%2E/trading", `/a/b/c\..\..\..\trading`),
 		// Near misses.
 		posts(unblocked(), "/", "/api", "/api/v1", "/tradingview", "/trading-desk", "/trad", "/x/trading", "/v1/api/trading",
 			"/api/api/trading", "/v/trading", "/v1beta/trading", "/apiv1/trading", "/x?next=/trading", "/x;/y;trading",
 			"/%2574rading", "/ordersx", "/api/orders", "/accounts/7", "/accounts/withdraw",
-			"/accounts/7/8/withdraw", "/x/../y", "/..", "/%", "/%7", "/"+long),
+			"/accounts/7/8/withdraw", "/x/../y", "/B%C3%9CRO/%FF", "/a/b/c/d/e/../trading", "/..", "/%", "/%7", "/"+long),
 	)
 }
 
