@@ -42,6 +42,9 @@ func (p *portal) wantSample(t *testing.T, known secrets) {
 	want(t, "the first of the audit trail", audit[len(audit)-1].Action, "user.add")
 	want(t, "the subscription", sure(p.notifier.Subscription(ctx, known.Subscriber))(t),
 		notify.Subscription{Address: sampleReader, Components: []string{"api", "payments"}, Token: known.Subscriber})
+	counts := sure(p.notifier.CountSubscribers(ctx))(t)
+	counts.Unconfirmed = 0 // A new key ends those.
+	want(t, "the subscribers", counts, store.SubscriberCounts{Confirmed: 1, ByComponent: map[string]int64{"api": 1, "payments": 1}})
 	if !slices.Contains(p.events(t, ""), "incident.created") {
 		t.Errorf("the deliveries are of %v, and not of the incident", p.events(t, ""))
 	}

@@ -15,7 +15,7 @@ var userMade = map[string]string{
 	"state_history": never, "component_changes": never, "uptime_components": never, "uptime_days": never,
 	"dependency_health": never, "heartbeat_graces": never, "alerts": never, "alert_sightings": never,
 	"escalation_revisions": never, "escalation_levels": never, "escalation_transitions": never,
-	"notices": never, "deliveries": never,
+	"notices": never, "deliveries": never, "subscriber_counts": never,
 }
 
 // TablesInUse returns the names of those that hold something that somebody made.

@@ -25,7 +25,12 @@ const (
 )
 
 // AddSubscriber stores a subscriber to everything, and sets its id.
-func (tx *Tx) AddSubscriber(subscriber *Subscriber) error { return tx.db.Create(subscriber).Error }
+func (tx *Tx) AddSubscriber(subscriber *Subscriber) error {
+	if err := tx.db.Create(subscriber).Error; err != nil {
+		return err
+	}
+	return tx.adjustCounts(+1, "id = ?", subscriber.ID)
+}
 
 // Subscriber returns the one with this id, or nil.
 func (tx *Tx) Subscriber(id int64) (*Subscriber, error) {
@@ -48,6 +53,9 @@ func (tx *Tx) RemoveSubscriber(addressHash string) (bool, error) {
 	if err := tx.CloseSubscriptionRequests(addressHash); err != nil {
 		return false, err
 	}
+	if err := tx.adjustCounts(-1, "address_hash = ?", addressHash); err != nil {
+		return false, err
+	}
 	result := tx.db.Where("address_hash = ?", addressHash).Delete(&Subscriber{})
 	return result.RowsAffected > 0, result.Error
 }
@@ -60,6 +68,16 @@ func (tx *Tx) ChosenComponents(subscriberID int64) ([]string, error) {
 
 // ChooseComponents replaces what a subscriber hears of.
 func (tx *Tx) ChooseComponents(subscriberID int64, components []string) error {
+	if err := tx.adjustCounts(-1, "id = ?", subscriberID); err != nil {
+		return err
+	}
+	if err := tx.replaceChoices(subscriberID, components); err != nil {
+		return err
+	}
+	return tx.adjustCounts(+1, "id = ?", subscriberID)
+}
+
+func (tx *Tx) replaceChoices(subscriberID int64, components []string) error {
 	err := tx.db.Where("subscriber_id = ?", subscriberID).Delete(&subscriberComponentRow{}).Error
 	if err != nil || len(components) == 0 {
 		return err
@@ -86,42 +104,6 @@ func (tx *Tx) Audience(components []string, after, last int64, limit int) (ids [
 	}
 	err = query.Order("id").Limit(limit).Pluck("id", &ids).Error
 	return ids, err
-}
-
-// SubscriberCounts say how many hear of what.
-type SubscriberCounts struct {
-	// Confirmed is how many there are, and Everything how many of them chose no components.
-	Confirmed, Everything int64
-	// ByComponent is how many chose each component, by its id.
-	ByComponent map[string]int64
-	// Unconfirmed is how many addresses have a link that they have not followed yet.
-	Unconfirmed int64
-}
-
-// CountSubscribers counts them.
-func (tx *Tx) CountSubscribers(now time.Time) (counts SubscriberCounts, err error) {
-	err = tx.db.Raw(`SELECT (SELECT COUNT(*) FROM subscribers), (SELECT COUNT(*) FROM subscribers WHERE `+hearsEverything+`),
-		(SELECT COUNT(DISTINCT address_hash) FROM subscription_requests WHERE sealed IS NOT NULL AND expires_at > ?)`, now.UTC()).
-		Row().Scan(&counts.Confirmed, &counts.Everything, &counts.Unconfirmed)
-	if err != nil {
-		return counts, err
-	}
-	counts.ByComponent, err = tx.tally(`SELECT component AS name, COUNT(*) AS total FROM subscriber_components GROUP BY component`)
-	return counts, err
-}
-
-// tally runs a query for the columns name and total.
-func (tx *Tx) tally(query string, values ...any) (map[string]int64, error) {
-	var rows []struct {
-		Name  string
-		Total int64
-	}
-	err := tx.db.Raw(query, values...).Scan(&rows).Error
-	totals := make(map[string]int64, len(rows))
-	for _, row := range rows {
-		totals[row.Name] = row.Total
-	}
-	return totals, err
 }
 
 func pointerTo[Row any](row Row) *Row { return new(row) }
