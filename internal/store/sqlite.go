@@ -13,15 +13,21 @@ import (
 	"gorm.io/gorm"
 )
 
-const sqliteReaders = 4
+const (
+	sqliteReaders = 4
+
+	// The page caches are small, as the kernel's is behind them. By default each connection keeps
+	// 500 pages, which the driver's allocator rounds up to 4 MB and never gives back.
+	writerCache, readerCache = "cache_size(128)", "cache_size(32)"
+)
 
 // OpenSQLite opens the database in the file at path, creating it if need be.
 func OpenSQLite(path string) (*Store, error) {
 	writing := func() gorm.Dialector {
 		// FULL, so that an acknowledged pause survives a power cut.
-		return sqlite.Open(sqliteDSN(path, "immediate", "journal_mode(WAL)", "synchronous(FULL)"))
+		return sqlite.Open(sqliteDSN(path, "immediate", "journal_mode(WAL)", "synchronous(FULL)", writerCache))
 	}
-	reading := func() gorm.Dialector { return sqlite.Open(sqliteDSN(path, "deferred", "query_only(1)")) }
+	reading := func() gorm.Dialector { return sqlite.Open(sqliteDSN(path, "deferred", "query_only(1)", readerCache)) }
 	s, err := open(dialect{
 		folder:    "sqlite",
 		goose:     goose.DialectSQLite3,
