@@ -51,26 +51,29 @@ func (r *Runner) scheduleLocked(m *monitor, start time.Time) {
 
 	ctx, rest := context.WithCancel(m.ctx)
 	m.rest = rest
-	r.workers.Go(func() { r.probeRegularly(ctx, m, first, turn) })
+	r.probeRegularlyLocked(ctx, m, first, turn)
 }
 
-// probeRegularly probes after first, and then from turn on. A probe that overruns skips the turns it missed.
-func (r *Runner) probeRegularly(ctx context.Context, m *monitor, first time.Duration, turn time.Time) {
+// probeRegularlyLocked probes after first, and then from turn on. A probe that overruns skips
+// the turns it missed. Between them only a timer waits, as a goroutine would keep its stack.
+func (r *Runner) probeRegularlyLocked(ctx context.Context, m *monitor, first time.Duration, turn time.Time) {
 	interval := m.spec.Interval
-	timer := time.NewTimer(first)
-	defer timer.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-timer.C:
-		}
+	var timer *time.Timer
+	takeTurn := func() {
 		r.probe(ctx, m)
 		if late := time.Since(turn); late >= 0 {
 			turn = turn.Add(late.Truncate(interval) + interval)
 		}
 		timer.Reset(time.Until(turn))
 	}
+	timer = time.AfterFunc(first, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if ctx.Err() == nil {
+			r.workers.Go(takeTurn)
+		}
+	})
+	context.AfterFunc(ctx, func() { timer.Stop() })
 }
 
 func (r *Runner) probe(ctx context.Context, m *monitor) {
