@@ -1,58 +1,97 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
 	"net"
+	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 
-	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/maintnotifications"
+	"github.com/gomodule/redigo/redis"
 )
 
 const maxRedisReplies = 16 << 10
 
-// longAggregate matches the header of a list, map or set of 1,000 entries or more.
-var longAggregate = regexp.MustCompile(`[*%~>|]\+?[0-9]{4}`)
+// longReply matches the header of a list or a string whose length is 1,000 or more.
+var longReply = regexp.MustCompile(`(?m)^[*$][0-9]{4}`)
+
+// redisOptions are what a probe takes from a URL's path and query. The rest of
+// the query, such as pool sizes, retries and timeouts, is an application's.
+type redisOptions struct {
+	database   int
+	skipVerify bool
+}
+
+func readRedisOptions(location *url.URL) (redisOptions, error) {
+	query := location.Query()
+	database, err := strconv.ParseUint(cmp.Or(query.Get("db"), strings.Trim(location.Path, "/"), "0"), 10, 31)
+	if err != nil {
+		return redisOptions{}, errors.New("the target must have a database number as its path or its option db, if any")
+	}
+	skipVerify, err := strconv.ParseBool(cmp.Or(query.Get("skip_verify"), "false"))
+	if err != nil {
+		return redisOptions{}, errors.New("the target must have true or false as its option skip_verify")
+	}
+	return redisOptions{database: int(database), skipVerify: skipVerify}, nil
+}
 
 func (c *check) ping(ctx context.Context) error {
-	given, err := redis.ParseURL(c.target.String())
+	options, err := readRedisOptions(c.target)
 	if err != nil {
 		return err
 	}
-	// Dialled here, since go-redis keeps redialling in the background after a failure.
-	conn, err := c.dial(ctx, "tcp", given.Addr)
+	// Dialled here, as the bound must see the replies in clear.
+	conn, err := c.dial(ctx, "tcp", net.JoinHostPort(c.target.Hostname(), cmp.Or(c.target.Port(), "6379")))
 	if err != nil {
 		return err
 	}
-	if given.TLSConfig != nil {
+	if KindOf(c.spec.Target) == RedisTLS {
 		config := c.tlsConfig(c.target.Hostname())
-		config.InsecureSkipVerify = given.TLSConfig.InsecureSkipVerify // The URL's skip_verify.
+		config.InsecureSkipVerify = options.skipVerify
 		secured := tls.Client(conn, config)
 		if err := secured.HandshakeContext(ctx); err != nil {
 			return err
 		}
 		conn = secured
 	}
-	conn = &boundedRedisConn{Conn: conn}
+	server := redis.NewConn(&boundedRedisConn{Conn: conn}, 0, 0)
+	defer server.Close()
 
-	// The URL's pool sizes, retries and timeouts are an application's, and are left out.
-	const off, bufferSize = -1, 4 << 10
-	client := redis.NewClient(&redis.Options{
-		Addr: given.Addr, Username: given.Username, Password: given.Password, DB: given.DB,
-		Dialer:   func(context.Context, string, string) (net.Conn, error) { return conn, nil },
-		Protocol: 2, DisableIdentity: true,
-		MaxRetries: off, ReadTimeout: off, WriteTimeout: off, ContextTimeoutEnabled: true,
-		PoolSize: 1, PipelinePoolSize: off, ReadBufferSize: bufferSize, WriteBufferSize: bufferSize,
-		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
-	})
-	defer client.Close()
-	return client.Ping(ctx).Err()
+	if err := signInToRedis(server, c.target.User); err != nil {
+		return err
+	}
+	if options.database != 0 {
+		if _, err := server.Do("SELECT", options.database); err != nil {
+			return err
+		}
+	}
+	_, err = redis.String(server.Do("PING"))
+	return err
+}
+
+func signInToRedis(server redis.Conn, user *url.Userinfo) error {
+	password, _ := user.Password()
+	if password == "" {
+		return nil
+	}
+	credentials := []any{user.Username(), password}
+	if user.Username() == "" {
+		credentials = credentials[1:]
+	}
+	_, err := server.Do("AUTH", credentials...)
+	// A password that the server does not ask for keeps nobody out.
+	if err != nil && strings.Contains(err.Error(), "without any password configured") {
+		return nil
+	}
+	return err
 }
 
 // A boundedRedisConn refuses replies that are far larger than any to a probe's
-// commands. go-redis allocates whatever length a list or map announces, so a
+// commands. Redigo allocates whatever length a list or string announces, so a
 // limit on the bytes alone would let a broken server exhaust the portal's memory.
 type boundedRedisConn struct {
 	net.Conn
@@ -62,16 +101,11 @@ type boundedRedisConn struct {
 func (c *boundedRedisConn) Read(buffer []byte) (int, error) {
 	n, err := c.Conn.Read(buffer)
 	c.received = append(c.received, buffer[:n]...)
-	if len(c.received) > maxRedisReplies || longAggregate.Match(c.received) {
+	if len(c.received) > maxRedisReplies || longReply.Match(c.received) {
 		return 0, &failure{"the answer is too large", hintUnknown}
 	}
 	return n, err
 }
-
-// silentLogger stands in for that of go-redis, which prints unredacted errors.
-type silentLogger struct{}
-
-func (silentLogger) Printf(context.Context, string, ...any) {}
 
 func redisFailure(refusal redis.Error) *failure {
 	text := refusal.Error()

@@ -24,10 +24,26 @@ func TestRedisAnswers(t *testing.T) {
 	target := testenv.StartRedis(t).URL()
 	wantHealthy(t, probeOnce(t, edited(t, target, func(u *url.URL) { u.Path = "/3" })))
 	down("DB index", "does not exist").check(t, probeOnce(t, edited(t, target, func(u *url.URL) { u.Path = "/99" })))
+	down("DB index", "does not exist").check(t, probeOnce(t, edited(t, target, func(u *url.URL) { u.RawQuery = "db=99" })))
+	wantHealthy(t, probeOnce(t, edited(t, target, func(u *url.URL) { u.RawQuery = "pool_size=5&ssl_cert_reqs=none" })))
+	wantHealthy(t, probeOnce(t, edited(t, target, func(u *url.URL) {
+		password, _ := u.User.Password()
+		u.User = url.UserPassword("default", password)
+	})))
 	down("NOAUTH", "credentials").check(t, probeOnce(t, edited(t, target, func(u *url.URL) { u.User = nil })))
 	down("WRONGPASS", "credentials").check(t, probeOnce(t, edited(t, target, func(u *url.URL) {
 		u.User = url.UserPassword("", rand.Text())
 	})))
+}
+
+func TestRedisNeedNotAskForThePassword(t *testing.T) {
+	address := serveTCP(t, func(conn net.Conn) {
+		for _, reply := range []string{"-ERR AUTH <password> called without any password configured for the default user.", "+PONG"} {
+			_, _ = conn.Read(make([]byte, 4096))
+			fmt.Fprint(conn, reply, "\r\n")
+		}
+	})
+	wantHealthy(t, probeOnce(t, specFor("redis://:"+rand.Text()+"@"+address)))
 }
 
 func TestRedisRefusalsAreNotRetried(t *testing.T) {
@@ -46,14 +62,14 @@ func TestRedisRefusalsAreNotRetried(t *testing.T) {
 			}
 		})
 		down(reply, hint).check(t, probeOnce(t, specFor("redis://"+address)))
-		if len(commands) > 2 {
-			t.Errorf("the probe sent %d commands, want HELLO and PING", len(commands))
+		if len(commands) > 1 {
+			t.Errorf("the probe sent %d commands, want PING alone", len(commands))
 		}
 	}
 }
 
 func TestRedisRepliesAreBounded(t *testing.T) {
-	for _, reply := range []string{"*2\r\n+modules\r\n*999999999999999\r\n", "+" + strings.Repeat("a", 1<<20)} {
+	for _, reply := range []string{"*2\r\n+modules\r\n*999999999999999\r\n", "$999999999999999\r\n", "+" + strings.Repeat("a", 1<<20)} {
 		address := serveTCP(t, func(conn net.Conn) {
 			_, _ = conn.Read(make([]byte, 4096))
 			fmt.Fprint(conn, reply)
@@ -78,6 +94,8 @@ func TestRedisOverTLS(t *testing.T) {
 			_, _ = io.Copy(upstream, secured)
 		})
 	})
+	down("unknown authority", "").check(t, probeOnce(t, spec))
+	wantHealthy(t, probeOnce(t, edited(t, spec.Target, func(u *url.URL) { u.RawQuery = "skip_verify=true" })))
 	spec.Authorities = authority
 	wantHealthy(t, probeOnce(t, spec))
 	spec.Expect.CertDays = 14

@@ -8,8 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/status"
 )
@@ -63,7 +61,6 @@ type Runner struct {
 
 // NewRunner returns a Runner with nothing to probe.
 func NewRunner(options Options) *Runner {
-	redis.SetLogger(silentLogger{}) // go-redis has only the one, for the whole process.
 	if options.OnChange == nil {
 		options.OnChange = func(string, status.DependencyState) {}
 	}

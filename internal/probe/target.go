@@ -5,8 +5,6 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
-
-	"github.com/redis/go-redis/v9"
 )
 
 // A Kind is a way of probing. Its value is the name that messages use.
@@ -113,9 +111,8 @@ func checkShape(kind Kind, location *url.URL) error {
 			return errors.New("the target must have valid PostgreSQL options, and any file that they name must be readable")
 		}
 	case Redis, RedisTLS:
-		if _, err := redis.ParseURL(location.String()); err != nil {
-			return errors.New("the target must have a database number as its path, if any, and only options that go-redis knows")
-		}
+		_, err := readRedisOptions(location)
+		return err
 	default:
 	}
 	return nil
