@@ -13,7 +13,7 @@ func (v value) duration(fallback, least, most time.Duration) time.Duration {
 	})
 }
 
+var zeroUnits = strings.NewReplacer("h0m0s", "h", "m0s", "m")
+
 // shortDuration writes "5m" for "5m0s".
-func shortDuration(duration time.Duration) string {
-	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(duration.String())
-}
+func shortDuration(duration time.Duration) string { return zeroUnits.Replace(duration.String()) }

@@ -3,10 +3,9 @@ package config
 import (
 	"bytes"
 	"encoding/xml"
+	"io"
 	"net/http"
 	"path/filepath"
-
-	"golang.org/x/net/html/charset"
 )
 
 // MaxLogoSize is the size in bytes of the largest logo.
@@ -51,9 +50,11 @@ func imageType(content []byte) (mediaType string, ok bool) {
 }
 
 func rootElement(content []byte) string {
-	decoder := xml.NewDecoder(bytes.NewReader(content))
-	// Drawing programs declare entities and encodings of their own.
-	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel
+	// Drawing programs declare entities and encodings of their own. The name is ASCII in
+	// all of them, which spares the binary a megabyte of tables.
+	decoder := xml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(content, []byte("_"))))
+	decoder.Strict = false
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	for {
 		token, err := decoder.Token()
 		if err != nil {

@@ -13,6 +13,7 @@ func TestLogo(t *testing.T) {
 	const exported = `<?xml version="1.0" encoding="iso-8859-1"?><!-- drawn --><!DOCTYPE svg [<!ENTITY ns "x">]><svg xmlns:x="&ns;"/>`
 	tests := []struct{ name, content, mediaType, refusal string }{
 		{name: "SVG", content: svg, mediaType: "image/svg+xml"},
+		{name: "SVG in Latin-1", content: "<?xml version='1.0' encoding='iso-8859-1'?><svg id='caf\xe9'/>", mediaType: "image/svg+xml"},
 		{name: "SVG with a byte-order mark", content: "\ufeff" + svg, mediaType: "image/svg+xml"},
 		{name: "SVG with a prologue", content: exported, mediaType: "image/svg+xml"},
 		{name: "PNG", content: "\x89PNG\r\n\x1a\n", mediaType: "image/png"},

@@ -28,6 +28,8 @@ type Watcher struct {
 	// hasKeys is about the last file that was accepted.
 	hasKeys bool
 	seen    reading
+	// buffer takes each reading, so that a file which stays the same makes no garbage.
+	buffer []byte
 }
 
 // A reading is the file's content, or else the error, which is a change as any other.
@@ -71,8 +73,12 @@ func (w *Watcher) Run(ctx context.Context, signals <-chan os.Signal, reload func
 }
 
 func (w *Watcher) read() reading {
-	content, err := readFile(w.path, MaxFileSize)
-	return reading{content, err}
+	var err error
+	w.buffer, err = readFileInto(w.buffer, w.path, MaxFileSize)
+	if (reading{w.buffer, err}).equal(w.seen) {
+		return w.seen
+	}
+	return reading{bytes.Clone(w.buffer), err}
 }
 
 func (w *Watcher) load(file reading) (*Config, error) {
