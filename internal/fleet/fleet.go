@@ -37,7 +37,8 @@ type Fleet struct {
 	setup   atomic.Pointer[setup]
 	// isPrepared is false until the database has its tables.
 	isPrepared atomic.Bool
-	syncSooner chan struct{}
+	// syncSooner asks for a sync, and stirred tells the clock of a transition.
+	syncSooner, stirred chan struct{}
 
 	// turn lets one exchange with the database run at a time, and guards each source's mirror.
 	turn sync.Mutex
@@ -53,7 +54,7 @@ type setup struct {
 // New returns a fleet that judges events at once, and does not touch the
 // database: see [Fleet.Prepare] and [Fleet.Run].
 func New(options Options, cfg config.Escalation, known redact.Known) (*Fleet, error) {
-	f := &Fleet{options: options, syncSooner: make(chan struct{}, 1)}
+	f := &Fleet{options: options, syncSooner: make(chan struct{}, 1), stirred: make(chan struct{}, 1)}
 	f.setup.Store(&setup{})
 	if err := options.Registerer.Register(newLevelGauge(f)); err != nil {
 		return nil, err
@@ -73,7 +74,7 @@ func (f *Fleet) Configure(cfg config.Escalation, known redact.Known) error {
 		next.sources = append(next.sources, s)
 	}
 	f.setup.Store(next)
-	f.nudge()
+	nudge(f.syncSooner)
 	return nil
 }
 
@@ -85,7 +86,7 @@ func (f *Fleet) configureSource(given config.Source, known redact.Known) (*sourc
 	if s, exists := f.setup.Load().source(given.Name); exists {
 		return s, s.reconfigure(next)
 	}
-	return newSource(next, f.options.Logger, f.nudge)
+	return newSource(next, f.options.Logger, f.syncSooner, f.stirred)
 }
 
 func (f *Fleet) sources() []*source { return f.setup.Load().sources }

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 )
@@ -11,6 +12,8 @@ const (
 	advanceInterval = 100 * time.Millisecond
 	// pollInterval is how soon another replica's change is noticed.
 	pollInterval = 250 * time.Millisecond
+	// calmInterval stands in for both while nobody is above normal. A transition cuts it short.
+	calmInterval = 5 * time.Second
 	// After a write the database is left to others for restFactor times as long, within these bounds.
 	restFactor                = 3
 	shortestRest, longestRest = 50 * time.Millisecond, 500 * time.Millisecond
@@ -22,8 +25,8 @@ const (
 // of its own, so that a database that hangs cannot prolong a block.
 func (f *Fleet) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	loops.Go(func() { f.every(ctx, advanceInterval, func(s *source) { s.engine.Advance() }) })
-	loops.Go(func() { f.every(ctx, rationPeriod, func(s *source) { s.rations.renew(ctx) }) })
+	loops.Go(func() { f.keepTime(ctx) })
+	loops.Go(func() { f.renewRations(ctx) })
 	f.keepInSync(ctx)
 	loops.Wait()
 
@@ -38,12 +41,28 @@ func (f *Fleet) Run(ctx context.Context) {
 	}
 }
 
-func (f *Fleet) every(ctx context.Context, interval time.Duration, work func(*source)) {
-	for pause(ctx, interval, nil) {
+func (f *Fleet) keepTime(ctx context.Context) {
+	for pause(ctx, advanceInterval, nil) {
 		for _, s := range f.sources() {
-			work(s)
+			s.engine.Advance()
+		}
+		if f.isCalm() {
+			pause(ctx, calmInterval, f.stirred)
 		}
 	}
+}
+
+func (f *Fleet) renewRations(ctx context.Context) {
+	for pause(ctx, rationPeriod, nil) {
+		for _, s := range f.sources() {
+			s.rations.renew(ctx)
+		}
+	}
+}
+
+// isCalm reports that nobody is above normal in any source.
+func (f *Fleet) isCalm() bool {
+	return !slices.ContainsFunc(f.sources(), func(s *source) bool { return !s.board.isClear() })
 }
 
 func (f *Fleet) keepInSync(ctx context.Context) {
@@ -65,15 +84,18 @@ func (f *Fleet) keepInSync(ctx context.Context) {
 			pause(ctx, pollInterval, nil)
 		case wrote:
 			pause(ctx, min(max(restFactor*time.Since(began), shortestRest), longestRest), nil)
+		case !f.options.Store.IsShared() && f.isCalm():
+			pause(ctx, calmInterval, f.syncSooner)
 		default:
 			pause(ctx, pollInterval, f.syncSooner)
 		}
 	}
 }
 
-func (f *Fleet) nudge() {
+// nudge wakes a loop whose channel has room for one signal.
+func nudge(loop chan<- struct{}) {
 	select {
-	case f.syncSooner <- struct{}{}:
+	case loop <- struct{}{}:
 	default:
 	}
 }

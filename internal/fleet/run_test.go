@@ -7,10 +7,14 @@ import (
 	"strconv"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/statusportal/portal/domain/redact"
+	"github.com/statusportal/portal/domain/sigobserve"
 	"github.com/statusportal/portal/domain/sigreport"
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/store"
 	"github.com/statusportal/portal/internal/testenv"
 )
 
@@ -18,6 +22,34 @@ import (
 type noStatus struct{ Alerts }
 
 func (noStatus) Situation() *status.Situation { return nil }
+
+func TestACalmFleetStoresAndEndsALevelOnTime(t *testing.T) {
+	onFakeClock(t, func(t *testing.T, db *store.Store) {
+		source := payments()
+		source.Policy.SoftDuration, source.Policy.DeescalateAfter = time.Second, time.Second
+		r := newReplica(t, db, source)
+		r.options.Alerts = noStatus{}
+		ctx, stop := context.WithCancel(t.Context())
+		var running sync.WaitGroup
+		defer running.Wait()
+		defer stop()
+		running.Go(func() { r.Run(ctx) })
+		stored := func() (levels []sigobserve.Level) {
+			synctest.Wait()
+			for _, transition := range r.paymentsReport().Transitions {
+				levels = append(levels, transition.Level)
+			}
+			return levels
+		}
+
+		time.Sleep(time.Second)
+		wantEqual(t, "whether it is calm", r.isCalm(), true)
+		r.report(forgery("ab"))
+		wantEqual(t, "what is stored at once", stored(), []sigobserve.Level{sigobserve.LevelSoft})
+		time.Sleep(time.Second + advanceInterval)
+		wantEqual(t, "what is stored once it has run out", stored(), []sigobserve.Level{sigobserve.LevelNormal, sigobserve.LevelSoft})
+	})
+}
 
 func TestRunningReplicasConvergeAfterForgeriesReleasesAndReloads(t *testing.T) {
 	eachPair(t, func(t *testing.T, a, b *replica) {

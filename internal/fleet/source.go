@@ -17,8 +17,8 @@ type source struct {
 	name    string
 	engine  *escalation.Engine
 	profile atomic.Pointer[profile]
-	// nudge asks for a sync.
-	nudge func()
+	// These are the fleet's.
+	syncSooner, stirred chan<- struct{}
 
 	chart   chart
 	rations rations
@@ -49,8 +49,8 @@ func (p *profile) mode() escalation.Mode {
 	return p.Policy.Mode
 }
 
-func newSource(p *profile, logger *slog.Logger, nudge func()) (s *source, err error) {
-	s = &source{name: p.Name, nudge: nudge}
+func newSource(p *profile, logger *slog.Logger, syncSooner, stirred chan<- struct{}) (s *source, err error) {
+	s = &source{name: p.Name, syncSooner: syncSooner, stirred: stirred}
 	s.rations.logger = logger.With("logger", p.Name)
 	s.profile.Store(p)
 	s.engine, err = escalation.New(p.Policy, escalation.WithTransitions(s.noteTransition))
@@ -96,6 +96,7 @@ func (s *source) record(event sigobserve.Event) {
 
 func (s *source) noteTransition(t escalation.Transition) {
 	s.board.markStale()
+	nudge(s.stirred)
 	if t.Adopted {
 		return // It was counted, logged and stored where it was made.
 	}
@@ -104,7 +105,7 @@ func (s *source) noteTransition(t escalation.Transition) {
 	if t.Reason != sigobserve.ReasonReleased {
 		t.Since = storable(t.Since)
 		s.journal.add(t)
-		s.nudge()
+		nudge(s.syncSooner)
 	}
 }
 

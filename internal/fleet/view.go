@@ -45,6 +45,13 @@ type board struct {
 
 func (b *board) markStale() { b.isStale.Store(true) }
 
+// isClear reports that the view is current and lists nobody. It builds none.
+func (b *board) isClear() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return !b.isStale.Load() && b.current != nil && len(b.current.standings) == 0
+}
+
 // discard is markStale for a change that must show at once, whatever that costs.
 func (b *board) discard() {
 	b.mu.Lock()
