@@ -127,7 +127,7 @@ func TestTheQuickRowsRun(t *testing.T) {
 	must(t, err)
 
 	var table strings.Builder
-	must(t, run(t.Context(), []string{"-binary", binary, "-size", "small", "-rounds", "1", "-rows", "first-visit|console|write/sqlite"}, &table, io.Discard))
+	must(t, run(t.Context(), []string{"-binary", binary, "-size", "small", "-rounds", "1", "-rows", "first-visit|small/console|write/sqlite"}, &table, io.Discard))
 	for _, row := range []string{"first-visit", "console/audit", "write/sqlite"} {
 		if !regexp.MustCompile(`\| small/` + row + ` \| \d.*(met|missed)`).MatchString(table.String()) {
 			t.Errorf("%s has no result in\n%s", row, &table)

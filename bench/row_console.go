@@ -15,26 +15,66 @@ import (
 	"github.com/pquerna/otp/totp"
 )
 
-// consoleJobs name each row for its page's path.
+// consoleJobs name each row for its page's path, and run on a busy copy of the installation.
 func (in *installation) consoleJobs() []job {
-	rows := []string{in.row("console")}
-	for _, page := range []string{
-		"pause", "maintenance", "degradation", "dependencies", "history", "calendar", "calendar/series",
-		"incidents", "incidents/new", "incidents/" + incidentID(0), "incident-templates", "alerts", "escalation",
-		"notices", "embed", "operators", "tokens", "audit", "account",
-	} {
-		rows = append(rows, in.row("console/"+page))
+	const postgres = "postgres"
+	onSQLite := func(ctx context.Context, rows []string) (map[string]figure, error) {
+		busy, err := in.busyCopy(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return busy.measureConsole(ctx, in.name, rows)
 	}
-	return []job{{rows, in.measureConsole}}
+	onPostgres := func(ctx context.Context, rows []string) (map[string]figure, error) {
+		if postgresProgram("initdb") == "" {
+			return map[string]figure{rows[0]: {note: "PostgreSQL is not installed"}}, nil
+		}
+		busy, err := in.busyCopy(ctx)
+		if err != nil {
+			return nil, err
+		}
+		url, stop, err := in.startPostgres(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer stop()
+		if busy, err = busy.copyTo(ctx, url); err != nil {
+			return nil, err
+		}
+		return busy.measureConsole(ctx, in.row(postgres), rows)
+	}
+	return []job{{in.consoleRows(in.name), onSQLite}, {in.consoleRows(in.row(postgres)), onPostgres}}
 }
 
-func (in *installation) measureConsole(ctx context.Context, rows []string) (map[string]figure, error) {
-	p, err := in.launch(ctx, in.row("console"))
+// consoleRows has every page, and of each list also one near its end.
+func (in *installation) consoleRows(prefix string) []string {
+	incident := "incidents/" + incidentID(0)
+	rows := []string{prefix + "/console"}
+	for _, page := range []string{
+		"overview", "pause", "maintenance", "degradation", "calendar", "calendar/series",
+		"dependencies", "dependencies/live", "dependencies?page=999", "replicas", "replicas/live",
+		"history", "history?before=60", "audit", "audit?before=60",
+		"incidents", "incidents?before=" + incidentID(in.incidents-60), "incidents/new",
+		incident, incident + "/update", incident + "/resolve", incident + "/postmortem", incident + "/correct",
+		"incident-templates", "incident-templates/edit", "alerts", "escalation", "escalation?principal=fff",
+		"notices", "notices?before=60", "notices/failed", "notices/pending",
+		"embed", "operators", "tokens", "account", "sign-in",
+	} {
+		rows = append(rows, prefix+"/console/"+page)
+	}
+	return rows
+}
+
+func (in *installation) measureConsole(ctx context.Context, prefix string, rows []string) (map[string]figure, error) {
+	p, err := in.launch(ctx, prefix+"/console")
 	if err != nil {
 		return nil, err
 	}
 	defer p.stop()
 	if err := p.signIn(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.reportForgers(ctx); err != nil {
 		return nil, err
 	}
 	p.profile.restart(p.server)
@@ -43,7 +83,7 @@ func (in *installation) measureConsole(ctx context.Context, rows []string) (map[
 	for _, row := range rows {
 		var page answer
 		samples, err := repeat(in.rounds, timed(func() (err error) {
-			page, err = p.askWith(ctx, p.client, request{path: strings.TrimPrefix(row, in.name), headers: gzipped()})
+			page, err = p.askWith(ctx, p.client, request{path: strings.TrimPrefix(row, prefix), headers: gzipped()})
 			return err
 		}))
 		if err != nil {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 )
@@ -36,19 +37,26 @@ func (in *installation) measureIdle(ctx context.Context, _ []string) (map[string
 	defer p.stop()
 	time.Sleep(time.Second)
 
-	var resident []float64
+	var resident, anonymous []float64
 	began := time.Now()
 	cpu, err := cpuDuring(p.pid(), func() (err error) {
 		resident, err = repeat(in.rounds, func() (float64, error) {
 			time.Sleep(time.Second)
-			amount, err := kibibytes(p.pid(), "Rss")
-			return amount / 1024, err
+			all, allErr := kibibytes(p.pid(), "Rss")
+			own, ownErr := kibibytes(p.pid(), "Anonymous")
+			anonymous = append(anonymous, own/1024)
+			return all / 1024, errors.Join(allErr, ownErr)
 		})
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	split := fmt.Sprintf("resident: %s of its own (RssAnon), and %s of the binary's pages (RssFile)",
+		number(median(anonymous)), number(median(resident)-median(anonymous)))
 	share, note := 100*cpu.Seconds()/time.Since(began).Seconds(), fmt.Sprintf("over %d s, with %d probes every 30 s", in.rounds, in.probes)
 	return map[string]figure{
-		in.row("idle/memory"): {unit: "MiB", portal: resident, target: atMost(35), note: "resident"},
+		in.row("idle/memory"): {unit: "MiB", portal: resident, target: atMost(35), note: split},
 		in.row("idle/cpu"):    {unit: "%", portal: []float64{share}, target: atMost(1), note: note},
-	}, err
+	}, nil
 }
