@@ -3,7 +3,7 @@ package handlers
 import (
 	"errors"
 	"net/http"
-	"sync"
+	"strings"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -13,12 +13,9 @@ import (
 	"github.com/statusportal/portal/domain/status"
 )
 
-// newUpgrader keeps an idle socket small: it reads little, and borrows a buffer to write.
 func newUpgrader() *websocket.Upgrader {
 	return &websocket.Upgrader{
 		HandshakeTimeout: 10 * time.Second,
-		ReadBufferSize:   128,
-		WriteBufferPool:  &sync.Pool{},
 		// The socket carries public data and never reads the session, so any site may open it.
 		CheckOrigin: func(*http.Request) bool { return true },
 		// The refusal is left to the handler, which words it as any other.
@@ -35,9 +32,10 @@ func (s *server) socket(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	conn, err := s.upgrader.Upgrade(c.Response(), c.Request(), http.Header{status.StateHeader: current.StateHeader})
+	upgrader := *s.upgrader
+	upgrader.EnableCompression = canInflate(c.Request())
+	err = s.Hub.Accept(upgrader, c.Response(), c.Request(), http.Header{status.StateHeader: current.StateHeader}, release)
 	if err == nil {
-		s.Hub.Adopt(conn, release)
 		return nil
 	}
 	release()
@@ -46,6 +44,17 @@ func (s *server) socket(c echo.Context) error {
 	}
 	// The connection broke after it was taken over, so no answer can be sent.
 	return nil
+}
+
+// canInflate reports whether a client that offers compression can read gorilla's.
+func canInflate(request *http.Request) bool {
+	// Apple's network library, which is under Safari and every browser on iOS, is
+	// known to fail on a compressed message in several frames. Chromium also says AppleWebKit.
+	agent := request.UserAgent()
+	isApple := strings.Contains(agent, "CFNetwork/") || (strings.Contains(agent, "AppleWebKit/") && !strings.Contains(agent, "Chrome/"))
+	// gorilla would accept an offer that asks for a smaller window, and not heed it.
+	offers := strings.Join(request.Header.Values("Sec-Websocket-Extensions"), ",")
+	return !isApple && !strings.Contains(offers, "server_max_window_bits")
 }
 
 // admitSocket counts a socket against its client until release is called.

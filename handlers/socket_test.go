@@ -77,3 +77,34 @@ func TestSocketsFollowEveryChangeFromAnyOrigin(t *testing.T) {
 		hears(status.Paused, status.Degraded, `"pausedScopes":[]`)
 	})
 }
+
+func TestPushesAreCompressedForClientsThatCanInflateThem(t *testing.T) {
+	const (
+		offer  = "permessage-deflate; client_max_window_bits"
+		webKit = "Mozilla/5.0 AppleWebKit/605.1.15 (KHTML, like Gecko) "
+	)
+	server := newPortal(t, setup{}).listen()
+	for name, row := range map[string]struct {
+		agent, offer string
+		isCompressed bool
+	}{
+		"Chromium":         {webKit + "Chrome/140.0.0.0 Safari/537.36", offer, true},
+		"Firefox":          {"Mozilla/5.0 Gecko/20100101 Firefox/140.0", "permessage-deflate", true},
+		"Safari":           {webKit + "Version/17.0 Safari/605.1.15", offer, false},
+		"Chrome on iOS":    {webKit + "CriOS/140.0.0.0 Mobile/15E148 Safari/604.1", offer, false},
+		"an app on iOS":    {"Shop/1 CFNetwork/1490.0.4 Darwin/23.2.0", offer, false},
+		"a smaller window": {"", "permessage-deflate; server_max_window_bits=10", false},
+		"no offer":         {"", "", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			// The dialer refuses the header in its canonical spelling.
+			conn, answer := dial(t, server, "/ws/status", http.Header{"User-Agent": {row.agent}, "sec-websocket-extensions": {row.offer}})
+			if got := answer.header.Get("Sec-Websocket-Extensions"); conn == nil || (got != "") != row.isCompressed {
+				t.Fatalf("got %d with the extensions %q", answer.status, got)
+			}
+			if greeting := readText(t, conn); !json.Valid([]byte(greeting)) {
+				t.Errorf("the greeting is %q", greeting)
+			}
+		})
+	}
+}

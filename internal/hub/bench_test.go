@@ -20,10 +20,9 @@ func BenchmarkBroadcast(b *testing.B) {
 	for _, sockets := range []int{100, 5000} {
 		b.Run(fmt.Sprint("sockets=", sockets), func(b *testing.B) {
 			pushes, message := new(hub.Hub), bytes.Repeat([]byte("x"), 3000)
-			upgrader := websocket.Upgrader{ReadBufferSize: 128, WriteBufferPool: new(sync.Pool)}
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				if conn, err := upgrader.Upgrade(w, r, nil); err == nil {
-					pushes.Adopt(conn, func() {})
+				if err := pushes.Accept(websocket.Upgrader{}, w, r, nil, func() {}); err != nil {
+					b.Error(err)
 				}
 			}))
 			defer server.Close()

@@ -1,12 +1,13 @@
 // Package hub pushes the newest status to every open WebSocket.
 //
 // It queues nothing. Each socket is sent the newest message whenever it is
-// able to take one, so a slow reader skips ahead and delays nobody.
+// able to take one, so a slow reader skips ahead and delays nobody. On
+// Linux, an idle socket has no goroutine and no buffer.
 package hub
 
 import (
+	"bytes"
 	"context"
-	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -32,10 +33,13 @@ const (
 
 // A Hub holds the sockets. The zero Hub is ready, and is safe for concurrent use.
 type Hub struct {
-	newest atomic.Pointer[message]
+	newest  atomic.Pointer[message]
+	backlog backlog
+	poller  poller
 
-	mu      sync.Mutex
-	sockets map[*socket]struct{}
+	mu sync.Mutex
+	// sockets is a slice, which is smaller than a map and quicker to walk.
+	sockets []*socket
 	closed  bool
 }
 
@@ -60,8 +64,11 @@ func (h *Hub) replace(update, greeting []byte, step uint64) (err error) {
 	if next.update, err = websocket.NewPreparedMessage(websocket.TextMessage, update); err != nil {
 		return err
 	}
-	if next.greeting, err = websocket.NewPreparedMessage(websocket.TextMessage, greeting); err != nil {
-		return err
+	// Most changes leave the two alike, and one message is compressed only once.
+	if next.greeting = next.update; !bytes.Equal(greeting, update) {
+		if next.greeting, err = websocket.NewPreparedMessage(websocket.TextMessage, greeting); err != nil {
+			return err
+		}
 	}
 
 	h.mu.Lock()
@@ -71,35 +78,32 @@ func (h *Hub) replace(update, greeting []byte, step uint64) (err error) {
 	}
 	h.newest.Store(next)
 	if step > 0 {
-		for socket := range h.sockets {
-			socket.wake()
-		}
+		h.backlog.wake(h.sockets)
 	}
 	return nil
 }
 
-// Adopt takes over a connection and greets it. It calls onClose once the connection is gone.
-func (h *Hub) Adopt(conn *websocket.Conn, onClose func()) {
-	adopted := &socket{hub: h, conn: conn}
-
+func (h *Hub) add(s *socket) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.sockets == nil {
-		h.sockets = make(map[*socket]struct{})
-	}
-	h.sockets[adopted] = struct{}{}
+	s.index, h.sockets = len(h.sockets), append(h.sockets, s)
+	s.listen()
 	if h.closed {
-		go adopted.sayGoodbye()
-	} else {
-		adopted.wake()
+		go s.sayGoodbye()
+	} else if s.wake() {
+		// A greeting does not wait behind a broadcast.
+		go s.writeUntilCaughtUp()
 	}
-	go func() {
-		adopted.readUntilClosed()
-		h.mu.Lock()
-		delete(h.sockets, adopted)
-		h.mu.Unlock()
-		onClose()
-	}()
+}
+
+// remove moves the last socket into the gap.
+func (h *Hub) remove(s *socket) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	end := len(h.sockets) - 1
+	last := h.sockets[end]
+	h.sockets[s.index], last.index = last, s.index
+	h.sockets = slices.Delete(h.sockets, end, end+1)
 }
 
 // Len returns the number of open sockets.
@@ -128,17 +132,17 @@ func (h *Hub) Run(ctx context.Context) {
 func (h *Hub) ping() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for socket := range h.sockets {
+	for _, socket := range h.sockets {
 		socket.pingDue.Store(true)
-		socket.wake()
 	}
+	h.backlog.wake(h.sockets)
 }
 
 // close goes on pushing to each socket until its turn.
 func (h *Hub) close() {
 	h.mu.Lock()
 	h.closed = true
-	open := slices.Collect(maps.Keys(h.sockets))
+	open := slices.Clone(h.sockets)
 	h.mu.Unlock()
 
 	var goodbyes sync.WaitGroup

@@ -1,36 +1,46 @@
 package hub
 
 import (
+	"bufio"
 	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
 )
 
-// A socket has a goroutine that reads, and one that writes only while there is
-// something to write.
+// A socket has a writer only while there is something to write, and a reader
+// only while there is something to read.
 type socket struct {
 	hub  *Hub
 	conn *websocket.Conn
+
 	// wakes counts the calls of wake that the writer has not seen to yet.
 	wakes   atomic.Int32
 	pingDue atomic.Bool
 	// sent is the serial of the last message written. It is the writer's alone.
 	sent uint64
+
+	// inbox is conn's read buffer, or nil if that is unknown. It is the reader's alone.
+	inbox *bufio.Reader
+	// isResting is set while there is no reader. Whoever clears it starts the next.
+	isResting atomic.Bool
+	silence   *time.Timer
+
+	// key is the poller's name for the socket, under its lock, or zero.
+	key int32
+	// index is the socket's place in hub.sockets, under hub.mu.
+	index   int
+	onClose func()
 }
 
-// wake has the socket catch up, starting its writer unless one is running.
-func (s *socket) wake() {
-	if s.wakes.Add(1) == 1 {
-		go s.writeUntilCaughtUp()
-	}
-}
+// wake has the socket catch up, and reports whether the caller must find it a writer.
+func (s *socket) wake() bool { return s.wakes.Add(1) == 1 }
 
 func (s *socket) writeUntilCaughtUp() {
 	for seen := s.wakes.Load(); seen > 0; seen = s.wakes.Add(-seen) {
 		if err := s.catchUp(); err != nil {
-			// This ends the reader. The count stays above zero, so no writer follows.
-			_ = s.conn.Close()
+			// The count stays above zero, so no writer follows.
+			s.close()
 			return
 		}
 	}
@@ -57,20 +67,15 @@ func (s *socket) catchUp() error {
 	return nil
 }
 
-// readUntilClosed discards what the peer sends. Pongs and close frames are only seen while reading.
-func (s *socket) readUntilClosed() {
-	defer s.conn.Close()
-	heard := func(string) error { return s.conn.SetReadDeadline(time.Now().Add(silenceLimit)) }
-	s.conn.SetReadLimit(readLimit)
-	s.conn.SetPongHandler(heard)
-	for err := heard(""); err == nil; {
-		_, _, err = s.conn.NextReader()
-	}
-}
-
 // sayGoodbye tells the peer to come back, if it is listening.
 func (s *socket) sayGoodbye() {
 	goodbye := websocket.FormatCloseMessage(websocket.CloseServiceRestart, "")
 	_ = s.conn.WriteControl(websocket.CloseMessage, goodbye, time.Now().Add(closeTimeout))
+	s.close()
+}
+
+// close may be called at any time. It makes a reader fail, which releases the socket.
+func (s *socket) close() {
 	_ = s.conn.Close()
+	s.resume()
 }
