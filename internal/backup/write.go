@@ -1,7 +1,8 @@
 package backup
 
 import (
-	"compress/gzip"
+	"bufio"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -9,6 +10,8 @@ import (
 	"errors"
 	"io"
 	"time"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/statusportal/portal/internal/auth"
 	"github.com/statusportal/portal/internal/store"
@@ -53,8 +56,10 @@ func headerOf(dump *store.Dump, now time.Time) (header Header, err error) {
 }
 
 func writeDump(out io.Writer, header Header, dump *store.Dump, book *addressBook) (Summary, error) {
+	// The compressor writes a few hundred bytes at a time.
+	buffered := bufio.NewWriterSize(out, 64<<10)
 	// Much of a large backup is hashes and sealed values, on which more effort is wasted.
-	packed, err := gzip.NewWriterLevel(out, gzip.BestSpeed)
+	packed, err := gzip.NewWriterLevel(buffered, gzip.BestSpeed)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -74,7 +79,7 @@ func writeDump(out io.Writer, header Header, dump *store.Dump, book *addressBook
 	if err := lines.Encode(trailer{Rows: counts, SHA256: hex.EncodeToString(sum.Sum(nil))}); err != nil {
 		return Summary{}, err
 	}
-	return Summary{Rows: counts, Unreadable: book.unreadable}, packed.Close()
+	return Summary{Rows: counts, Unreadable: book.unreadable}, cmp.Or(packed.Close(), buffered.Flush())
 }
 
 func writeTable(lines *json.Encoder, dump *store.Dump, table store.Table, book *addressBook) (rows int64, err error) {
