@@ -15,6 +15,8 @@ type copyDialect struct {
 	lastID string
 	// setLastID are the statements that take the same two, and that id.
 	setLastID []string
+	// analyze, if set, goes before a table's name, and tells the planner what it now holds.
+	analyze string
 	// placeholder returns the nth, counting from 1.
 	placeholder func(n int) string
 	// text makes a string one that the database can hold.
@@ -39,6 +41,7 @@ var postgresCopying = copyDialect{
 	setLastID: []string{
 		`SELECT setval(pg_get_serial_sequence($1, $2), $3)`,
 	},
+	analyze:     `ANALYZE `,
 	placeholder: func(n int) string { return "$" + strconv.Itoa(n) },
 	text:        func(text string) string { return strings.ReplaceAll(text, "\x00", "\uFFFD") },
 }

@@ -31,8 +31,23 @@ func (s *Store) Refill(ctx context.Context, replace func(*Refill) error) error {
 		return err
 	}
 	return s.transactWhole(ctx, s.writer, nil, s.dialect.lockWriters, func(dump *Dump) error {
-		return replace(&Refill{Dump: dump, versions: versions})
+		r := &Refill{Dump: dump, versions: versions}
+		if err := replace(r); err != nil {
+			return err
+		}
+		return r.analyze()
 	})
+}
+
+// analyze spares the first requests after a restore the plans that suit empty tables.
+func (r *Refill) analyze() error {
+	var statements []string
+	for _, table := range r.Tables {
+		if analyze := r.dialect.copying().analyze; analyze != "" {
+			statements = append(statements, analyze+quoted(table.Name))
+		}
+	}
+	return r.execute(statements...)
 }
 
 // Reset drops the portal's tables and its jobs, and makes empty tables at a version of the schema.
