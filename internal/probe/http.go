@@ -16,7 +16,9 @@ import (
 const (
 	maxRedirects   = 10
 	maxHeaderBytes = 256 << 10
-	userAgent      = "StatusPortal-Probe"
+	// bufferSize holds most requests and headers, and a body is read past it.
+	bufferSize = 1 << 10
+	userAgent  = "StatusPortal-Probe"
 )
 
 func (c *check) request(ctx context.Context) error {
@@ -42,6 +44,8 @@ func (c *check) request(ctx context.Context) error {
 		TLSClientConfig:        c.tlsConfig(""),
 		DisableKeepAlives:      true,
 		MaxResponseHeaderBytes: maxHeaderBytes,
+		ReadBufferSize:         bufferSize,
+		WriteBufferSize:        bufferSize,
 	}}
 	response, err := client.Do(request)
 	if err != nil {

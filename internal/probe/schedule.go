@@ -9,8 +9,10 @@ import (
 const (
 	// firstProbeWindow is the time over which first probes are spread.
 	firstProbeWindow = time.Second
-	// turnStep gathers neighbouring turns, since waking the process costs about as much as a probe.
-	turnStep = 100 * time.Millisecond
+	// turnsPerInterval gathers neighbouring turns, since waking the process costs more than a probe.
+	// They are minTurnStep to maxTurnStep apart.
+	turnsPerInterval         = 60
+	minTurnStep, maxTurnStep = 100 * time.Millisecond, time.Second
 	// maxProblem is the length in characters of the longest error in a diagnostic.
 	maxProblem = 300
 )
@@ -39,7 +41,8 @@ func (r *Runner) scheduleLocked(m *monitor, start time.Time) {
 
 	interval := m.spec.Interval
 	first := time.Duration(place * float64(firstProbeWindow))
-	turn := start.Add(time.Duration(place * float64(interval)).Truncate(turnStep))
+	step := min(max((interval/turnsPerInterval).Truncate(minTurnStep), minTurnStep), maxTurnStep)
+	turn := start.Add(time.Duration(place * float64(interval)).Truncate(step))
 	// A second probe on the heels of the first would confirm nothing.
 	if turn.Sub(start) < first+interval/2 {
 		turn = turn.Add(interval)
@@ -56,6 +59,7 @@ func (r *Runner) scheduleLocked(m *monitor, start time.Time) {
 
 // probeRegularlyLocked probes after first, and then from turn on. A probe that overruns skips
 // the turns it missed. Between them only a timer waits, as a goroutine would keep its stack.
+// Once ctx has ended, that timer runs out and does nothing.
 func (r *Runner) probeRegularlyLocked(ctx context.Context, m *monitor, first time.Duration, turn time.Time) {
 	interval := m.spec.Interval
 	var timer *time.Timer
@@ -73,7 +77,6 @@ func (r *Runner) probeRegularlyLocked(ctx context.Context, m *monitor, first tim
 			r.workers.Go(takeTurn)
 		}
 	})
-	context.AfterFunc(ctx, func() { timer.Stop() })
 }
 
 func (r *Runner) probe(ctx context.Context, m *monitor) {
