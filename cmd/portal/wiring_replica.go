@@ -35,6 +35,9 @@ func (p *portal) wireReplica() error {
 }
 
 func (p *portal) sharedConfig(cfg *config.Config) (replica.Config, error) {
+	if !p.store.IsShared() {
+		return replica.Config{}, nil // There is nobody to compare it with.
+	}
 	digest, err := p.settings.Digest(cfg, p.vault.Key("configuration digest"))
 	return replica.Config{Digest: digest, Setup: setupOf(cfg)}, err
 }
