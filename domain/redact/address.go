@@ -18,10 +18,7 @@ func isInternalAddress(s string) bool {
 func (s *scan) findIPv4() {
 	const minLen, maxRangeGap = len("10.0.0.1"), len(" and ")
 	versionEnd := -maxRangeGap - 1
-	for start, end := range (digit | dot).runs(s.text) {
-		if end-start < minLen {
-			continue
-		}
+	for start, end := range (digit | dot).longRuns(s.text, minLen) {
 		// An ellipsis may join addresses, and a full stop end them.
 		for piece := range strings.SplitSeq(s.text[start:end], "..") {
 			from, to := start+dot.skip(piece, 0), start+dot.skipBack(piece, len(piece))

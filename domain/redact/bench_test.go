@@ -9,9 +9,16 @@ import (
 )
 
 func BenchmarkNew(b *testing.B) {
-	known := installation()
-	for b.Loop() {
-		redact.New(known)
+	for _, secrets := range []int{0, 1000} {
+		b.Run(fmt.Sprint(secrets, " more secrets"), func(b *testing.B) {
+			f, known := newFaker(), installation()
+			for range secrets {
+				known.Secrets = append(known.Secrets, f.text(base62, 32))
+			}
+			for b.Loop() {
+				redact.New(known)
+			}
+		})
 	}
 }
 
@@ -109,5 +116,8 @@ func BenchmarkRedactHostile(b *testing.B) {
 		{name: "nested-escapes", head: "%", unit: "25"},
 		{name: "log-prefixes", unit: "> a | "},
 		{name: "frames", unit: "at a ("},
+		// Each of these is searched three times or more, and grows on the way.
+		{name: "escaped-hosts", unit: "::1%0A"},
+		{name: "uncovered-hosts", unit: "10.0.0.1::1 pw%20"},
 	})
 }

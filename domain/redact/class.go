@@ -84,12 +84,12 @@ func (c class) has(other class) bool { return c&other != 0 }
 
 // at reports whether s[i] is in the class.
 func (c class) at(s string, i int) bool {
-	return 0 <= i && i < len(s) && classOf[s[i]]&c != 0
+	return uint(i) < uint(len(s)) && classOf[s[i]]&c != 0 //nolint:gosec // One comparison checks both ends.
 }
 
 // skip returns the end of the run of the class that starts at i.
 func (c class) skip(s string, i int) int {
-	for i < len(s) && classOf[s[i]]&c != 0 {
+	for c.at(s, i) {
 		i++
 	}
 	return i
@@ -97,7 +97,7 @@ func (c class) skip(s string, i int) int {
 
 // skipBack returns the start of the run of the class that ends at i.
 func (c class) skipBack(s string, i int) int {
-	for i > 0 && classOf[s[i-1]]&c != 0 {
+	for c.at(s, i-1) {
 		i--
 	}
 	return i
@@ -115,6 +115,21 @@ func (c class) runs(s string) iter.Seq2[int, int] {
 				return
 			}
 			start = (^c).skip(s, end)
+		}
+	}
+}
+
+// longRuns is runs for those of at least minLen bytes, which lets it step over the rest.
+func (c class) longRuns(s string, minLen int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for at := minLen - 1; at < len(s); at += minLen {
+			if !c.at(s, at) {
+				continue
+			}
+			start := c.skipBack(s, at)
+			if at = c.skip(s, at); at-start >= minLen && !yield(start, at) {
+				return
+			}
 		}
 	}
 }

@@ -16,7 +16,8 @@ func byteAt(s string, i int) byte {
 
 // oneOf reports whether s[i] is among the bytes of set.
 func oneOf(s string, i int, set string) bool {
-	return 0 <= i && i < len(s) && strings.IndexByte(set, s[i]) >= 0
+	// The sets are so small that a loop beats the call to strings.IndexByte.
+	return 0 <= i && i < len(s) && slices.Contains([]byte(set), s[i])
 }
 
 func isHexDigit(b byte) bool {
@@ -83,10 +84,24 @@ func isWrittenSpace(text string, i int) bool {
 	return byteAt(text, i) == '\\' && oneOf(text, i+1, "nrt")
 }
 
+// hasAnyPrefix takes no empty prefix. One byte rules most out, without a call to compare the rest.
 func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+	first := byteAt(s, 0)
+	for _, prefix := range prefixes {
+		if prefix[0] == first && strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
 }
 
+// hasAnySuffix is hasAnyPrefix for the other end.
 func hasAnySuffix(s string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
+	last := byteAt(s, len(s)-1)
+	for _, suffix := range suffixes {
+		if suffix[len(suffix)-1] == last && strings.HasSuffix(s, suffix) {
+			return true
+		}
+	}
+	return false
 }

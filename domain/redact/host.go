@@ -7,8 +7,8 @@ const maxPortLen = len("65535")
 // findHostNames hides internal names, and the chat webhooks that a name gives away.
 func (s *scan) findHostNames() {
 	resume := 0
-	for start, end := range nameChar.runs(s.lower) {
-		if end-start < len("a.lan") || start < resume {
+	for start, end := range nameChar.longRuns(s.lower, len("a.lan")) {
+		if start < resume {
 			continue
 		}
 		if isWrittenSpace(s.text, start-1) {
@@ -18,7 +18,7 @@ func (s *scan) findHostNames() {
 			resume = s.hideWebhook(start)
 			continue
 		}
-		if run := s.lower[start:end]; !strings.Contains(run, ".") && !hasAnyPrefix(strings.TrimLeft(run, "_-"), "localhost", "ip-") {
+		if run := s.lower[start:end]; !classesIn(run).has(dot) && !hasAnyPrefix(run[(underscore|hyphen).skip(run, 0):], "localhost", "ip-") {
 			continue
 		}
 		// An ellipsis is no part of a name.
@@ -77,6 +77,8 @@ func (s *scan) isInternalName(name string) bool {
 	return name == "localhost" || strings.HasSuffix(name, ".home.arpa")
 }
 
+var spelledPorts = []string{", port ", " port ", ", port="}
+
 // hideHost hides a host with its port, which may also be spelled out, as psql
 // and ssh do: `"10.0.0.1", port 5432`.
 func (s *scan) hideHost(start, end int) {
@@ -84,7 +86,7 @@ func (s *scan) hideHost(start, end int) {
 	if oneOf(s.text, start-1, `"'(`) && oneOf(s.text, end, `"')`) {
 		enclosure = 1
 	}
-	for _, separator := range [...]string{", port ", " port ", ", port="} {
+	for _, separator := range spelledPorts {
 		if to := portEnd(s.text, end+enclosure, separator); to > end+enclosure {
 			s.mark(start-enclosure, to, asHost)
 			return
@@ -95,9 +97,9 @@ func (s *scan) hideHost(start, end int) {
 
 // portEnd returns the end of the separator and port at i, or i if there is none.
 func portEnd(text string, i int, separator string) int {
-	if port, ok := strings.CutPrefix(text[i:], separator); ok {
-		if size := digit.skip(ahead(port, 0, maxPortLen+1), 0); 0 < size && size <= maxPortLen {
-			return i + len(separator) + size
+	if port := i + len(separator); digit.at(text, port) && text[i:port] == separator {
+		if size := digit.skip(ahead(text, port, maxPortLen+1), 0); size <= maxPortLen {
+			return port + size
 		}
 	}
 	return i

@@ -86,8 +86,11 @@ func (s *scan) findKnown() {
 	for _, name := range s.known.VariableNames {
 		s.hideEach(s.text, name, wordChar)
 	}
+	hasAtSign := strings.Contains(s.text, "@") // Most texts have none, which spares a search for each operator.
 	for _, address := range s.known.Addresses {
-		s.hideEach(s.lower, address, alnum)
+		if hasAtSign || !strings.Contains(address, "@") {
+			s.hideEach(s.lower, address, alnum)
+		}
 	}
 }
 

@@ -78,8 +78,8 @@ func (d *document) readMarkup(start int) {
 		d.copied = end
 		return
 	}
-	t, ok := parseTag(d.text, start)
-	if !ok || !d.isMarkup(&t) {
+	var t tag
+	if !t.parse(d.text, start) || !d.isMarkup(&t) {
 		return
 	}
 	startsField := !t.known && !t.closing && d.closed && d.copied == start // XML: </Code><Message>

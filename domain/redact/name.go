@@ -53,7 +53,7 @@ func secrecyOfWord(word string) secrecy {
 		"sessionid", "signingkey", "sshpass":
 		return surelySecret
 	}
-	if hasAnySuffix(word, "password", "passwd", "secret", "token") {
+	if len(word) >= len("token") && hasAnySuffix(word, "password", "passwd", "secret", "token") {
 		return surelySecret
 	}
 	return notSecret

@@ -3,10 +3,10 @@ package redact
 // findPaymentNumbers hides card numbers and IBANs whose check digits hold.
 func (s *scan) findPaymentNumbers() {
 	resume := 0
-	for start, end := range digit.runs(s.text) {
+	for start, end := range digit.longRuns(s.text, len("00")) {
 		switch size := end - start; {
 		case start < resume:
-		case size >= len("00") && letter.at(s.text, start-1):
+		case letter.at(s.text, start-1):
 			resume = s.hideIBAN(start - len("DE"))
 		case size >= len("0000"):
 			resume = s.hideCard(start, end)

@@ -1,16 +1,16 @@
 package redact
 
-import (
-	"strconv"
-	"strings"
-)
+import "strings"
 
 // findPercentEncoded searches the decoded form of each field that has escapes,
 // and marks the escapes themselves, so that an honest URL stays as it is.
 func (s *scan) findPercentEncoded() {
 	resume := 0
 	for at := range occurrences(s.text, "%") {
-		if _, size := readEscape(s.text, at); size == 0 || at < resume {
+		if at < resume {
+			continue
+		}
+		if _, size := readEscape(s.text, at); size == 0 {
 			continue
 		}
 		start, end := at, at
@@ -27,7 +27,7 @@ func (s *scan) findPercentEncoded() {
 
 // isEncodedChar leaves out what separates the values of a query.
 func isEncodedChar(text string, i int) bool {
-	return (visible&^(nonASCII|equals)).at(text, i) && !oneOf(text, i, `&?"`)
+	return (visible&^(nonASCII|equals)).at(text, i) && text[i] != '&' && text[i] != '?' && text[i] != '"'
 }
 
 func (s *scan) searchDecoded(start, end int) {
@@ -39,7 +39,7 @@ func (s *scan) searchDecoded(start, end int) {
 		decoded.WriteByte(b)
 		at += max(size, 1)
 	}
-	inner := scan{text: decoded.String(), lower: lowerASCII(decoded.String()), known: s.known}
+	inner := newScan(decoded.String(), s.known)
 	inner.findPlain()
 	at := 0
 	for _, f := range inner.fates {
@@ -60,11 +60,15 @@ func readEscape(text string, i int) (b byte, size int) {
 	for strings.HasPrefix(text[at:], "25") && skipHex(ahead(text, at, len("253A")), 0) == len("253A") {
 		at += len("25")
 	}
-	digits := ahead(text, at, len("3A"))
-	if skipHex(digits, 0) == len("3A") {
-		if n, err := strconv.ParseUint(digits, 16, 7); err == nil {
-			return byte(n), at + len(digits) - i
-		}
+	if isHexDigit(byteAt(text, at)) && isHexDigit(byteAt(text, at+1)) && text[at] < '8' {
+		return hexValue(text[at])<<4 | hexValue(text[at+1]), at + len("3A") - i
 	}
 	return '%', 0
+}
+
+func hexValue(digit byte) byte {
+	if digit <= '9' {
+		return digit - '0'
+	}
+	return (digit | ('a' - 'A')) - 'a' + 10
 }

@@ -35,6 +35,7 @@ func replaceMarked(text string, fates []fate) (replaced string, dropped bool) {
 		}
 		switch fates[start] {
 		case keep:
+			out.Grow(len(hidden.placeholder()) + end - start) // It doubles the room, where a write adds a quarter.
 			out.WriteString(hidden.placeholder())
 			out.WriteString(text[start:end])
 			hidden = keep

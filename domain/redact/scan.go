@@ -7,10 +7,19 @@ package redact
 // has looked at a bounded stretch or at none beyond the next trigger, and a
 // finder resumes after whatever it has marked.
 type scan struct {
-	text  string
-	lower string // text in lower case, at the same offsets
-	known *Known
-	fates []fate // one for each byte; nil until something is marked
+	text    string
+	lower   string // text in lower case, at the same offsets
+	classes class  // of the bytes of text
+	known   *Known
+	fates   []fate // one for each byte; nil until something is marked
+}
+
+func newScan(text string, known *Known) scan {
+	s := scan{text: text, lower: text, classes: classesIn(text), known: known}
+	if s.classes.has(upper) {
+		s.lower = lowerASCII(text)
+	}
+	return s
 }
 
 // markRemovals returns the fate of each byte of text, or nil if all are kept.
@@ -25,7 +34,7 @@ func markKnown(text string, known *Known) []fate {
 
 func search(text string, known *Known, onlyKnown bool) []fate {
 	folded := fold(text)
-	s := scan{text: folded, lower: lowerASCII(folded), known: known}
+	s := newScan(folded, known)
 	if onlyKnown {
 		s.findKnown()
 	} else {
@@ -38,24 +47,41 @@ func search(text string, known *Known, onlyKnown bool) []fate {
 	return unfold(text, s.fates)
 }
 
-// findPlain runs the finders that read the text as it stands.
+// findPlain runs the finders that read the text as it stands, except those
+// whose trigger takes a class of bytes that it lacks.
 func (s *scan) findPlain() {
 	s.findKnown()
-	s.findURLs()
-	s.findBareCredentials()
-	s.findConnectionSettings()
-	s.findAssignments()
-	s.findFlags()
 	s.findKeywords()
 	s.findSQL()
-	s.findRowData()
-	s.findPrivateKeys()
 	s.findTokens()
-	s.findPaymentNumbers()
-	s.findIPv4()
-	s.findIPv6()
 	s.findHostNames()
-	s.findStackFrames()
+	if s.classes.has(colon) {
+		s.findURLs()
+		s.findIPv6()
+	}
+	if s.classes.has(symbol) {
+		s.findBareCredentials()
+	}
+	if s.classes.has(equals) {
+		s.findConnectionSettings()
+	}
+	if s.classes.has(equals | colon) {
+		s.findAssignments()
+	}
+	if s.classes.has(hyphen) {
+		s.findFlags()
+		s.findPrivateKeys()
+	}
+	if s.classes.has(digit) {
+		s.findPaymentNumbers()
+		s.findIPv4()
+	}
+	if s.classes.has(equals | blank) {
+		s.findRowData()
+	}
+	if s.classes.has(colon | blank) {
+		s.findStackFrames()
+	}
 }
 
 func (s *scan) mark(start, end int, f fate) {

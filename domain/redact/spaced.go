@@ -92,7 +92,7 @@ func nextArgument(text string, i int) int {
 
 // couldBeSecretName spares most words the cost of secrecyOf.
 func couldBeSecretName(word string) bool {
-	return strings.Contains(word, "_") || strings.HasSuffix(word, "key") || secrecyOfWord(word) != notSecret
+	return classesIn(word).has(underscore) || strings.HasSuffix(word, "key") || secrecyOfWord(word) != notSecret
 }
 
 func (s *scan) secrecyOfWordAt(start, end int) secrecy {

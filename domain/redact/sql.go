@@ -8,7 +8,7 @@ func (s *scan) findSQL() {
 	// again, but only within an allowance that keeps the walk linear.
 	const minAllowance = 128
 	resume, allowance := 0, minAllowance+len(s.text)/4
-	for start, end := range wordChar.runs(s.lower) {
+	for start, end := range wordChar.longRuns(s.lower, len("drop")) {
 		if isWrittenSpace(s.text, start-1) {
 			start++
 		}
@@ -37,8 +37,8 @@ func (s *scan) readStatement(verb sqlToken) statement {
 	return st
 }
 
-func (st *statement) after(t sqlToken) sqlToken {
-	next := st.sqlTokenAt(t.end)
+func (st *statement) after(t sqlToken) (next sqlToken) {
+	next = st.sqlTokenAt(t.end)
 	st.readTo = max(st.readTo, next.start)
 	if next.kind == sqlLiteral {
 		st.readTo = max(st.readTo, next.end)

@@ -199,13 +199,14 @@ func (st *statement) acceptOperator(t sqlToken) bool {
 	}
 	isComparison := strings.Contains(t.word, "=") || st.filtered && oneOf(t.word, 0, "<>~")
 	st.code = st.code || isComparison
-	switch next := st.after(t); {
+	switch {
 	case isComparison, t.word == "::", t.word == "@", t.word == "||", strings.HasPrefix(t.word, "->"):
 		st.tentative = false
 	case t.kind == sqlComma: // the sentence may be going on
 		st.hinted = st.hinted || st.awaited == "from" && !st.capital
-		st.tentative = st.awaited == "" && !st.goesOnListing(next)
+		st.tentative = st.awaited == "" && !st.goesOnListing(st.after(t))
 	default: // as it may after a dash
+		next := st.after(t)
 		st.tentative = st.tentative || next.kind == sqlName && !isSnakeCase(next.word) && st.awaited == ""
 	}
 	st.hasOperand, st.extraWords = false, 0

@@ -21,9 +21,9 @@ const (
 )
 
 type sqlToken struct {
-	kind       sqlKind
 	start, end int
 	word       string // in lower case
+	kind       sqlKind
 	// afterGap is set after an empty line.
 	afterGap bool
 }
@@ -33,20 +33,18 @@ func (t sqlToken) isString() bool { return quote.at(t.word, 0) || quote.at(t.wor
 
 // sqlTokenAt returns the first token at or after i. It is empty at the end of the text.
 func (s *scan) sqlTokenAt(i int) sqlToken {
-	var t sqlToken
-	t.start, t.afterGap = skipSQLSpace(s.text, i)
+	start, afterGap := skipSQLSpace(s.text, i)
+	kind, end := sqlOther, start
 	switch {
-	case t.start == len(s.text):
-		t.end = t.start
-	case wordChar.at(s.text, t.start):
-		t.kind, t.end = s.readSQLWord(t.start)
-	case startsSQLString(s.text, t.start):
-		t.kind, t.end = sqlLiteral, qualifiedEnd(s.text, sqlStringEnd(s.text, t.start))
+	case start == len(s.text):
+	case wordChar.at(s.text, start):
+		kind, end = s.readSQLWord(start)
+	case startsSQLString(s.text, start):
+		kind, end = sqlLiteral, qualifiedEnd(s.text, sqlStringEnd(s.text, start))
 	default:
-		t.kind, t.end = readSQLSymbol(s.text, t.start)
+		kind, end = readSQLSymbol(s.text, start)
 	}
-	t.word = s.lower[t.start:t.end]
-	return t
+	return sqlToken{kind: kind, start: start, end: end, word: s.lower[start:end], afterGap: afterGap}
 }
 
 func (s *scan) readSQLWord(start int) (kind sqlKind, end int) {

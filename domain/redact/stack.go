@@ -25,16 +25,21 @@ func (s *scan) lineAt(start int) line {
 	}
 	l.first = l.content
 	l.skipIndent(s.text)
-	for l.end = l.content; l.end < len(s.text); l.end++ {
-		if b := s.text[l.end]; b == '\n' || b == '\r' || b == '\\' && byteAt(s.text, l.end+1) == 'n' {
-			break
-		}
-	}
+	l.end = l.content + lineLen(s.text[l.content:])
 	if l.content < l.end {
 		l.content += logPrefixLen(s.text[l.content:l.end])
 		l.skipIndent(s.text[:l.end])
 	}
 	return l
+}
+
+func lineLen(text string) int {
+	for i := range len(text) {
+		if b := text[i]; b == '\n' || b == '\r' || b == '\\' && byteAt(text, i+1) == 'n' {
+			return i
+		}
+	}
+	return len(text)
 }
 
 // withMargin reads l anew, taking its first bytes for a prefix.

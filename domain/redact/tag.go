@@ -16,21 +16,21 @@ type tag struct {
 	href       string
 }
 
-// parseTag reads the tag whose "<" is at start. It reads past another "<" only
+// parse fills a zero tag from the "<" at start on. It reads past another "<" only
 // in a tag that is certain to be consumed, which keeps a walk linear.
-func parseTag(text string, start int) (t tag, ok bool) {
-	t = tag{start: start, closing: byteAt(text, start+1) == '/'}
+func (t *tag) parse(text string, start int) (ok bool) {
+	t.start, t.closing = start, byteAt(text, start+1) == '/'
 	nameStart := start + 1
 	if t.closing {
 		nameStart++
 	}
 	if !letter.at(text, nameStart) {
-		return t, false
+		return false
 	}
 	t.end = (tokenChar | colon).skip(text, nameStart)
 	spelling := text[nameStart:t.end]
 	if !alnum.at(text, t.end-1) {
-		return t, false
+		return false
 	}
 	t.name = lowerASCII(spelling)
 	t.known = isElement(t.name) && !isCapitalised(spelling)
@@ -39,13 +39,13 @@ func parseTag(text string, start int) (t tag, ok bool) {
 		next := (space | slash).skip(text, at)
 		if byteAt(text, next) == '>' {
 			t.end, t.empty = next+1, text[next-1] == '/'
-			return t, true
+			return true
 		}
 		if next == at && !quote.at(text, at-1) || !t.known && slash.at(text, at) {
-			return t, t.certain
+			return t.certain
 		}
 		if at, ok = t.readAttribute(text, next); !ok {
-			return t, t.certain
+			return t.certain
 		}
 	}
 }

@@ -17,15 +17,15 @@ const (
 // findTokens hides keys, random tokens and the names of secret variables.
 func (s *scan) findTokens() {
 	resume := 0
-	for start, end := range (tokenChar | base64Char).runs(s.text) {
-		if end-start < minPrefixedLen || start < resume {
+	for start, end := range (tokenChar | base64Char).longRuns(s.text, minPrefixedLen) {
+		if start < resume {
 			continue
 		}
 		if isWrittenSpace(s.text, start-1) {
 			start++
 		}
 		run := s.text[start:end]
-		if len(run) < minTokenLen && lower.spans(run[1:]) {
+		if len(run) < minTokenLen && (lower.spans(run[1:]) || start > 0 && placeholderLen(s.text[start-1:]) > 0) {
 			continue
 		}
 		// A run that carries on from a host name is a path, whatever it spells.
@@ -46,7 +46,7 @@ func (s *scan) inspectToken(start, end int) int {
 	if len(token) < minPrefixedLen {
 		return start
 	}
-	for from, to := range wordChar.runs(token) {
+	for from, to := range wordChar.longRuns(token, len("A_KEY")) {
 		if isSecretVariable(token[from:to]) {
 			s.mark(start+from, start+to, asSecret)
 		}
@@ -110,7 +110,7 @@ func isRandomToken(token string) bool {
 	if len(token) < minTokenLen {
 		return false
 	}
-	for start, end := range alnum.runs(token) {
+	for start, end := range alnum.longRuns(token, minTokenLen) {
 		if isRandomPiece(token[start:end]) {
 			return true
 		}
@@ -119,9 +119,6 @@ func isRandomToken(token string) bool {
 }
 
 func isRandomPiece(piece string) bool {
-	if len(piece) < minTokenLen {
-		return false
-	}
 	if hex := trimHexPrefix(piece); skipHex(hex, 0) == len(hex) {
 		// Forty digits are a commit id or an Ethereum address.
 		classes := classesIn(hex)
