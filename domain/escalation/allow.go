@@ -14,8 +14,10 @@ func (e *Engine) Allow(principal string) error {
 	if p.ignores(principal) {
 		return nil
 	}
+	// In this order the processor works out the hash while the call to the clock gets under way.
+	hash := e.records.hash(principal)
 	now := e.clock.now()
-	if r := e.records.find(principal); r != nil && r.generation.Load() == p.generation {
+	if r := e.records.findHashed(principal, hash); r != nil && r.generation.Load() == p.generation {
 		mayHaveExpired := now-r.bucket.fullAt() >= p.IdleTTL
 		if !mayHaveExpired && r.bucket.take(p.full, now) == 0 {
 			return nil

@@ -37,8 +37,9 @@ func shardOf(hash uint32) uint32 { return hash >> (32 - shardBits) }
 func tagOf(hash uint32) uint64 { return uint64(hash>>(32-shardBits-7))&0x7f | 0x80 }
 
 // find returns the principal's record, or nil.
-func (t *table) find(principal string) *record {
-	hash := t.hash(principal)
+func (t *table) find(principal string) *record { return t.findHashed(principal, t.hash(principal)) }
+
+func (t *table) findHashed(principal string, hash uint32) *record {
 	s := t.shards[shardOf(hash)].Load()
 	if s == nil {
 		return nil
