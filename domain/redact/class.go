@@ -84,7 +84,7 @@ func (c class) has(other class) bool { return c&other != 0 }
 
 // at reports whether s[i] is in the class.
 func (c class) at(s string, i int) bool {
-	return uint(i) < uint(len(s)) && classOf[s[i]]&c != 0 //nolint:gosec // One comparison checks both ends.
+	return uint(i) < uint(len(s)) && classOf[s[i]]&c != 0 // One comparison checks both ends.
 }
 
 // skip returns the end of the run of the class that starts at i.

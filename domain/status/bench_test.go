@@ -72,6 +72,7 @@ func BenchmarkRequestGate(b *testing.B) {
 		{"file name", paused, "PUT", "/api/v1/documents/" + uuid + "/report.pdf"},
 		{"outside ASCII", paused, "PUT", "/wiki/%D0%9C%D0%BE%D1%81%D0%BA%D0%B2%D0%B0"},
 		{"escaped slash", paused, "POST", "/projects/acme%2Fshop/issues"},
+		{"dot segments", paused, "POST", "/api/v1/payments/../refunds/42"},
 		{"write among 500 scopes", crowd, "POST", "/api/v1/payments/refunds/42"},
 		{"refused among 500 scopes", crowd, "POST", "/api/v1/trading/orders/42"},
 	} {

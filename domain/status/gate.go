@@ -8,7 +8,7 @@ import (
 )
 
 // A Gate judges requests and jobs by one public view. It is safe for concurrent use.
-// A decision takes as long with many scopes, paths and pauses as with few.
+// The time of a decision does not grow with the number of scopes, paths or pauses.
 type Gate struct {
 	view     *PublicView
 	readOnly bool

@@ -9,7 +9,7 @@ type route struct {
 	segments [][]byte
 	// Segments lie in buffer, and free is what they have left of it.
 	buffer, free []byte
-	// ambiguous reports that another reading may differ in what was read so far.
+	// ambiguous reports that another reading may differ in what has been read so far.
 	ambiguous bool
 	// dotted reports that the path has a dot segment.
 	dotted bool

@@ -113,16 +113,18 @@ func (g *Gate) Refusal(request Request, now time.Time) Refusal {
 	}
 }
 
-// place reports whether a write to a path is locked, as it is if any route is, and
-// then its exemption, which takes every route. A write may be locked whatever its path.
+// place reports whether a write is locked, either already or by any route of its path.
+// If it is, place also returns the exemption that every route has, or "".
 func (g *Gate) place(path target, locked bool) (_ bool, exemption BypassReason) {
 	exemption = StatusOrHealthRoute
 	for r := range path.routes {
 		name := r.afterAPIPrefix()
 		locked = locked || g.owns(r, name, anyScope)
 		switch {
-		case r.dotted || exemption == "" || (!locked && !r.ambiguous):
+		case r.dotted || exemption == "":
 			exemption = ""
+		case !locked && !r.ambiguous:
+			return false, "" // No other route can lock it.
 		case isStatusRoute(r, name):
 		case g.exempt.matches(r, 0, formatSuffix, anyScope):
 			exemption = ExemptPath
@@ -140,7 +142,7 @@ func isStatusRoute(r *route, name int) bool {
 		(len(segment) == size || r.endsInFormat(name, size))
 }
 
-// owns reports whether a route belongs to a locked scope that is wanted.
+// owns reports whether a route belongs to a locked scope that is wanted. Segment name may be a scope's id.
 func (g *Gate) owns(r *route, name int, wanted func(*gateScope) bool) bool {
 	return g.names.matches(r, name, anySuffix, wanted) || g.paths.matches(r, 0, anySuffix, wanted)
 }
