@@ -4,6 +4,8 @@ package plainjson
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"slices"
 )
 
 // Marshal is [json.Marshal] without the escaping of <, > and &, so its result
@@ -16,4 +18,20 @@ func Marshal(value any) ([]byte, error) {
 		return nil, err
 	}
 	return bytes.TrimSuffix(encoded.Bytes(), []byte("\n")), nil
+}
+
+// MarshalAround is [Marshal] with encoded in place of the first member that has
+// this name and is null. Unlike a [json.RawMessage], encoded is not parsed again.
+func MarshalAround(value any, name string, encoded []byte) ([]byte, error) {
+	frame, err := Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	// No text can look like this, as its quotes would be escaped.
+	member := []byte(`"` + name + `":`)
+	before, after, found := bytes.Cut(frame, append(member, "null"...))
+	if !found {
+		return nil, fmt.Errorf("%T has no member %s that is null", value, name)
+	}
+	return slices.Concat(before, member, bytes.TrimSpace(encoded), after), nil
 }
