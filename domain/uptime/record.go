@@ -63,9 +63,9 @@ func (r *Record) daysUntil(until time.Time, zone *time.Location) []Day {
 
 // from returns the record without the days before a date, or r itself if it has none.
 func (r *Record) from(oldest Date) *Record {
-	expired, _ := search(r.Days, oldest)
-	if expired == 0 {
+	if len(r.Days) == 0 || r.Days[0].Date >= oldest {
 		return r
 	}
+	expired, _ := search(r.Days, oldest)
 	return &Record{FirstSeen: r.FirstSeen, Open: r.Open, Days: append([]Day(nil), r.Days[expired:]...)}
 }

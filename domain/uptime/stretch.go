@@ -79,6 +79,30 @@ func (l Ledger) stretchesByComponent() map[string][]*Stretch {
 	return byComponent
 }
 
+// restatedSince returns the components whose stretches are not those of an earlier ledger, or went on after a time.
+func (l Ledger) restatedSince(earlier Ledger, since time.Time) map[string]bool {
+	restated := make(map[string]bool)
+	mark := func(stretch *Stretch) {
+		for _, component := range stretch.Components {
+			restated[component] = true
+		}
+	}
+	gone := make(map[*Stretch]bool, len(earlier.Stretches))
+	for _, stretch := range earlier.Stretches {
+		gone[stretch] = true
+	}
+	for _, stretch := range l.Stretches {
+		if !gone[stretch] || stretch.Until > since.UnixMilli() {
+			mark(stretch)
+		}
+		delete(gone, stretch)
+	}
+	for stretch := range gone {
+		mark(stretch)
+	}
+	return restated
+}
+
 // flatten yields, in order and without overlap, each time in from..until in
 // which the worst of some stretches was the same, with its cause.
 func flatten(stretches []*Stretch, from, until int64) iter.Seq2[Span, string] {

@@ -6,12 +6,20 @@ import (
 	"github.com/statusportal/portal/domain/status"
 )
 
+// quietLifetime is how far a component's time up may lag behind the clock.
+const quietLifetime = time.Minute
+
 // A Summary is the window that ends today, as the page shows it. It must not be modified.
 type Summary struct {
 	// Oldest is the date of each history's first day.
 	Oldest Date
 	// Components has a history for each id in the catalog.
 	Components map[string]*History
+
+	// ledger and zone are what it was made from, and since when its oldest history was.
+	ledger Ledger
+	zone   *time.Location
+	since  time.Time
 }
 
 // A History is one component's window.
@@ -26,16 +34,33 @@ type History struct {
 
 // Summarize returns the history of each component in the catalog, with open intervals counted up to now.
 func (l Ledger) Summarize(catalog *status.Catalog, now time.Time, zone *time.Location) *Summary {
+	return l.SummarizeAfter(nil, catalog, now, zone)
+}
+
+// SummarizeAfter is [Ledger.Summarize] at the cost of what has changed since
+// earlier, which may be nil. A component that has only stayed up keeps its
+// very [History], for [quietLifetime] at most.
+func (l Ledger) SummarizeAfter(earlier *Summary, catalog *status.Catalog, now time.Time, zone *time.Location) *Summary {
 	now = normalize(now)
 	days := newCalendar(now, zone)
-	summary := &Summary{Oldest: days.oldest, Components: make(map[string]*History, len(catalog.Components))}
-	stretches := l.stretchesByComponent()
+	if earlier == nil || earlier.zone != zone || earlier.Oldest != days.oldest || now.Sub(earlier.since).Abs() >= quietLifetime {
+		earlier = &Summary{since: now}
+	}
+	summary := &Summary{
+		Oldest: days.oldest, Components: make(map[string]*History, len(catalog.Components)),
+		ledger: l, zone: zone, since: earlier.since,
+	}
+	stretches, restated := l.stretchesByComponent(), l.restatedSince(earlier.ledger, earlier.since)
 	for _, component := range catalog.Components {
-		record := l.Records[component.ID]
+		record, history := l.Records[component.ID], earlier.Components[component.ID]
 		if record == nil {
 			record = &Record{FirstSeen: now, Open: Interval{Since: now}}
 		}
-		summary.Components[component.ID] = days.history(record, stretches[component.ID])
+		stayedUp := record == earlier.ledger.Records[component.ID] && record.Open.Shown.Condition == Up && !restated[component.ID]
+		if !stayedUp || history == nil || history.Spent[Up] == 0 {
+			history = days.history(record, stretches[component.ID])
+		}
+		summary.Components[component.ID] = history
 	}
 	return summary
 }
