@@ -13,38 +13,30 @@ import (
 )
 
 func (s *server) publicStatus(c echo.Context) error {
-	return s.serveReady(c, func(current *snapshot.Snapshot) *snapshot.Resource { return current.Status })
+	return s.serveCurrent(c, func(current *snapshot.Snapshot) (*snapshot.Resource, error) { return current.Status, nil })
 }
 
 func (s *server) banner(c echo.Context) error {
-	return s.serveReady(c, func(current *snapshot.Snapshot) *snapshot.Resource { return current.Banner })
+	return s.serveCurrent(c, func(current *snapshot.Snapshot) (*snapshot.Resource, error) { return current.Banner, nil })
 }
 
-func (s *server) page(c echo.Context) error {
-	return s.serveReady(c, func(current *snapshot.Snapshot) *snapshot.Resource { return current.Page })
+func (s *server) page(c echo.Context) error { return s.serveCurrent(c, (*snapshot.Snapshot).Page) }
+
+func (s *server) serveDerived(c echo.Context, name string, format snapshot.Format) error {
+	return s.serveCurrent(c, func(current *snapshot.Snapshot) (*snapshot.Resource, error) { return current.Derive(name, format) })
 }
 
-// serveReady sends a part of the current snapshot: no query and no rendering.
-func (s *server) serveReady(c echo.Context, part func(*snapshot.Snapshot) *snapshot.Resource) error {
+// serveCurrent sends a part of the current snapshot: no query, and one rendering for each change.
+func (s *server) serveCurrent(c echo.Context, part func(*snapshot.Snapshot) (*snapshot.Resource, error)) error {
 	current, err := s.snapshot()
+	if err != nil {
+		return err
+	}
+	resource, err := part(current)
 	if err != nil {
 		return err
 	}
 	c.Response().Header()[status.StateHeader] = current.StateHeader
-	part(current).ServeHTTP(c.Response(), c.Request())
-	return nil
-}
-
-// serveDerived sends the current snapshot in a format that is rendered once for each change.
-func (s *server) serveDerived(c echo.Context, name string, format snapshot.Format) error {
-	current, err := s.snapshot()
-	if err != nil {
-		return err
-	}
-	resource, err := current.Derive(name, format)
-	if err != nil {
-		return err
-	}
 	resource.ServeHTTP(c.Response(), c.Request())
 	return nil
 }

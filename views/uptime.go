@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/domain/uptime"
 )
 
@@ -22,22 +21,15 @@ type dailyChart struct {
 	notableDays int
 }
 
-// chartOf reports false if there is no history to show.
-func chartOf(component status.ComponentView, summary *uptime.Summary) (dailyChart, bool) {
-	if summary == nil || summary.Components[component.ID] == nil {
-		return dailyChart{}, false
-	}
-	c := dailyChart{
-		id: component.ID, label: component.Label, oldest: summary.Oldest,
-		history: summary.Components[component.ID], worst: make([]uptime.Condition, uptime.Window),
-	}
+func chartOf(shown row) dailyChart {
+	c := dailyChart{id: shown.ID, label: shown.Label, oldest: shown.oldest, history: shown.history, worst: make([]uptime.Condition, uptime.Window)}
 	for place, day := range &c.history.Days {
 		c.worst[place] = day.Spent.Worst()
 		if isNotable(day) {
 			c.notableDays++
 		}
 	}
-	return c, true
+	return c
 }
 
 // figureCaption follows the percentage, and must fit between the axis labels on a phone.
@@ -50,14 +42,12 @@ func (c dailyChart) figureCaption() string {
 
 // paths returns one SVG path for all the bars of each condition, which keeps
 // a page with hundreds of components from having tens of thousands of elements.
-func (c dailyChart) paths() []string {
-	drawn := make([]strings.Builder, len(barLooks))
+// Each bar is placed from the one before, so that a run of them compresses to next to nothing.
+func (c dailyChart) paths() (paths [len(barLooks)][]byte) {
+	var lastPlace [len(barLooks)]int
 	for place, condition := range c.worst {
-		drawn[condition].WriteString(barLooks[condition].strokes[place])
-	}
-	paths := make([]string, len(drawn))
-	for condition := range drawn {
-		paths[condition] = drawn[condition].String()
+		paths[condition] = barLooks[condition].appendBar(paths[condition], place-lastPlace[condition])
+		lastPlace[condition] = place
 	}
 	return paths
 }

@@ -73,7 +73,7 @@ func (p *past) summary() *uptime.Summary { return p.ledger.Summarize(p.catalog, 
 func (p *past) render(tb testing.TB, history *uptime.Summary) []byte {
 	tb.Helper()
 	var page bytes.Buffer
-	if err := views.PublicPage(uptimeSite(), p.catalog, p.view, history, p.news).Render(tb.Context(), &page); err != nil {
+	if err := views.PublicPage(uptimeSite(), p.catalog, p.view, history, p.news, new(views.Rows)).Render(tb.Context(), &page); err != nil {
 		tb.Fatal(err)
 	}
 	return page.Bytes()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"net/http"
 	"net/url"
 	"testing"
 	"time"
@@ -33,7 +34,7 @@ func troubledPast(catalog *status.Catalog, now time.Time, every int) uptime.Ledg
 	return past
 }
 
-// BenchmarkRebuild is all that follows a change: the JSON, the page with its bars, their gzip and the push.
+// BenchmarkRebuild is the most that can follow a change: the JSON, the push, the page with every row anew, and their gzip.
 func BenchmarkRebuild(b *testing.B) {
 	now := time.Date(2027, time.April, 15, 12, 0, 0, 0, time.UTC)
 	site := &views.Site{Title: "Example", Zone: time.UTC, Base: &url.URL{Scheme: "http", Host: "localhost"}}
@@ -46,10 +47,12 @@ func BenchmarkRebuild(b *testing.B) {
 				})
 			}
 			past := troubledPast(catalog, now, size.every)
-			publisher := snapshot.NewPublisher(site, new(hub.Hub), slog.New(slog.NewTextHandler(b.Output(), nil)))
-			for facts := (status.Facts{ChangedAt: now}); b.Loop(); {
-				facts.Revision++
+			facts, packed := status.Facts{ChangedAt: now}, http.Header{"Accept-Encoding": {"gzip"}}
+			for b.Loop() {
+				publisher := snapshot.NewPublisher(site, new(hub.Hub), slog.New(slog.NewTextHandler(b.Output(), nil)))
 				publisher.Publish(&status.Situation{Catalog: catalog, Facts: facts, Public: status.Resolve(catalog, facts, now)}, past)
+				serve(publisher.Current().Status, http.MethodGet, "/", packed)
+				serve(pageOf(b, publisher.Current()), http.MethodGet, "/", packed)
 			}
 		})
 	}

@@ -8,8 +8,7 @@ import (
 	"github.com/statusportal/portal/views"
 )
 
-// A Format is a public answer that few installations are asked for, so it is
-// rendered on the first request after a change and not with each write.
+// A Format is a public answer that is rendered on the first request after a change.
 type Format struct {
 	ContentType string
 	// Render must not depend on the clock, as its result lasts until the next change.

@@ -17,8 +17,11 @@ type Publisher struct {
 	hub     *hub.Hub
 	logger  *slog.Logger
 	current atomic.Pointer[Snapshot]
-	// previous is the state before the last change. It is Publish's alone.
-	previous status.State
+
+	// These are Publish's alone. previous is the state before the last change.
+	previous   status.State
+	components plainjson.Object[status.ComponentView]
+	press      *press
 }
 
 // NewPublisher returns a Publisher that has no snapshot yet.
@@ -43,10 +46,18 @@ func (p *Publisher) Publish(situation *status.Situation, past uptime.Ledger) {
 
 func (p *Publisher) publish(situation *status.Situation, past uptime.Ledger) error {
 	last := p.Current()
-	next, err := build(p.site.Load(), situation, past, last)
+	components, err := p.components.Marshal(situation.Public.Components)
 	if err != nil {
 		return err
 	}
+	next, err := build(p.site.Load(), situation, components, last)
+	if err != nil {
+		return err
+	}
+	if p.press == nil || p.press.catalog != situation.Catalog {
+		p.press = &press{catalog: situation.Catalog}
+	}
+	next.page = p.press.renew(next.page, next.site, situation, past)
 	// The swap comes first, as a page that hears of the change fetches it.
 	p.current.Store(next)
 
@@ -61,13 +72,13 @@ func (p *Publisher) publish(situation *status.Situation, past uptime.Ledger) err
 		p.previous = last.Situation.Public.State
 	}
 
-	greeting, err := plainjson.Marshal(view.Update(view.State))
+	greeting, err := next.update(view.State)
 	if err != nil {
 		return err
 	}
 	update := greeting
 	if p.previous != view.State {
-		if update, err = plainjson.Marshal(view.Update(p.previous)); err != nil {
+		if update, err = next.update(p.previous); err != nil {
 			return err
 		}
 	}

@@ -63,17 +63,24 @@ func (r *replica) maintain(reason string) *snapshot.Snapshot {
 	return r.apply(status.SetMaintenance{Reason: redact.New(redact.Known{}).Redact(reason), EndsAt: r.now.Add(time.Minute)})
 }
 
-func etags(s *snapshot.Snapshot) [3]string {
-	return [3]string{etagOf(s.Status), etagOf(s.Banner), etagOf(s.Page)}
+func pageOf(tb testing.TB, s *snapshot.Snapshot) *snapshot.Resource {
+	tb.Helper()
+	page, err := s.Page()
+	must(tb, err)
+	return page
+}
+
+func (r *replica) etags(s *snapshot.Snapshot) [3]string {
+	return [3]string{etagOf(s.Status), etagOf(s.Banner), etagOf(pageOf(r.t, s))}
 }
 
 func TestATickMovesTheCountdownAndNothingElse(t *testing.T) {
 	r := newReplica(t)
 	before, after := r.maintain("Upgrade"), r.tick(time.Second)
-	if etags(after) != etags(before) {
-		t.Errorf("the ETags went from %q to %q", etags(before), etags(after))
+	if r.etags(after) != r.etags(before) {
+		t.Errorf("the ETags went from %q to %q", r.etags(before), r.etags(after))
 	}
-	if after.Page != before.Page {
+	if pageOf(t, after) != pageOf(t, before) {
 		t.Error("the page was rendered again")
 	}
 	answer := get(after.Status)
@@ -91,8 +98,8 @@ func TestNewContentGetsNewETags(t *testing.T) {
 		"an end that passes": func(r *replica) *snapshot.Snapshot { return r.tick(time.Minute) },
 	} {
 		r := newReplica(t)
-		before := etags(r.maintain("Upgrade"))
-		for i, after := range etags(change(r)) {
+		before := r.etags(r.maintain("Upgrade"))
+		for i, after := range r.etags(change(r)) {
 			if after == before[i] {
 				t.Errorf("%s: resource %d keeps its ETag", name, i)
 			}
@@ -103,7 +110,7 @@ func TestNewContentGetsNewETags(t *testing.T) {
 func TestThePageSaysWhenItIsStale(t *testing.T) {
 	r := newReplica(t)
 	r.facts.Stale = true
-	if page := get(r.tick(0).Page).Body.String(); !strings.Contains(page, "cannot be updated") {
+	if page := get(pageOf(t, r.tick(0))).Body.String(); !strings.Contains(page, "cannot be updated") {
 		t.Errorf("the page is %s", page)
 	}
 }
@@ -112,7 +119,7 @@ func TestReplicasAgreeOnETags(t *testing.T) {
 	one, other := newReplica(t), newReplica(t)
 	one.maintain("Upgrade")
 	other.facts = one.facts
-	if got, want := etags(other.tick(7*time.Second)), etags(one.Current()); got != want {
+	if got, want := other.etags(other.tick(7*time.Second)), one.etags(one.Current()); got != want {
 		t.Errorf("one has %q and the other %q", want, got)
 	}
 }

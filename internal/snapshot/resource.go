@@ -2,15 +2,17 @@ package snapshot
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/base64"
-	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/statusportal/portal/internal/httpconn"
 )
 
 // How long others may keep a resource.
@@ -24,18 +26,25 @@ const (
 
 // A Resource is a public answer whose bytes and headers are ready to send.
 type Resource struct {
-	status         int
-	etag           string
-	plain, gzipped encoding
-	// unchanged is the header of a 304. A cache copies it onto what it holds, in either encoding.
-	unchanged http.Header
+	status int
+	etag   string
+	plain  *encoding
+	// gzipped compresses for the first who accepts it.
+	gzipped func() *encoding
+	// unchanged is a 304. A cache copies its header onto what it holds, in either encoding.
+	unchanged *encoding
 }
 
-// An encoding is a body with the headers that go with it. Its header values
-// are shared by every response, so they are replaced and never appended to.
+// An encoding is a body with the header that goes with it.
 type encoding struct {
-	header http.Header
+	header []field
 	body   []byte
+}
+
+// A field has its canonical name. Its values are shared by every response, so they are replaced and never appended to.
+type field struct {
+	name   string
+	values []string
 }
 
 // newResource returns a resource with this header and the ones that all public answers have.
@@ -46,38 +55,51 @@ func newResource(status int, etag string, header http.Header, body []byte) *Reso
 		// nginx keeps a copy until the end of its last second, which would make five into six.
 		header.Set("X-Accel-Expires", "4")
 	}
-	unchanged := header.Clone()
-	header.Set("Content-Length", strconv.Itoa(len(body)))
-	plain := encoding{header: header, body: body}
+	r := &Resource{status: status, etag: etag, unchanged: newEncoding(header, nil)}
 
-	gzipped := encoding{header: header.Clone(), body: compress(body)}
-	gzipped.header.Set("Content-Encoding", "gzip")
-	gzipped.header.Set("Content-Length", strconv.Itoa(len(gzipped.body)))
-	return &Resource{status: status, etag: etag, plain: plain, gzipped: gzipped, unchanged: unchanged}
+	header.Set("Content-Length", strconv.Itoa(len(body)))
+	r.plain = newEncoding(header, body)
+	r.gzipped = sync.OnceValue(func() *encoding {
+		compressed := compress(body)
+		header.Set("Content-Encoding", "gzip")
+		header.Set("Content-Length", strconv.Itoa(len(compressed)))
+		return newEncoding(header, compressed)
+	})
+	return r
+}
+
+func newEncoding(header http.Header, body []byte) *encoding {
+	e := &encoding{body: body, header: make([]field, 0, len(header))}
+	for name, values := range header {
+		e.header = append(e.header, field{name, values})
+	}
+	return e
 }
 
 // ServeHTTP sends the resource, or 304 to a client that has it.
 func (r *Resource) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	status, chosen := r.status, r.plain
+	switch {
 	// A 503 never becomes a 304, which a client would read as "fine".
-	if r.status == http.StatusOK && r.isIn(request.Header.Get("If-None-Match")) {
-		maps.Copy(w.Header(), r.unchanged)
-		w.WriteHeader(http.StatusNotModified)
-		return
+	case status == http.StatusOK && slices.ContainsFunc(request.Header["If-None-Match"], r.isIn):
+		status, chosen = http.StatusNotModified, r.unchanged
+	case slices.ContainsFunc(request.Header["Accept-Encoding"], acceptsGzip):
+		chosen = r.gzipped()
 	}
 
-	chosen := &r.plain
-	if acceptsGzip(request.Header.Get("Accept-Encoding")) {
-		chosen = &r.gzipped
+	header := w.Header()
+	for _, field := range chosen.header {
+		header[field.name] = field.values
 	}
-	maps.Copy(w.Header(), chosen.header)
-	w.WriteHeader(r.status)
-	if request.Method != http.MethodHead {
+	w.WriteHeader(status)
+	if len(chosen.body) > 0 && request.Method != http.MethodHead {
+		httpconn.Expect(request, len(chosen.body))
 		_, _ = w.Write(chosen.body) // A visitor who has left is nobody's error.
 	}
 }
 
-// Size returns how many bytes its bodies take in memory.
-func (r *Resource) Size() int { return cap(r.plain.body) + cap(r.gzipped.body) }
+// Size returns how many bytes its bodies take in memory, once it is compressed.
+func (r *Resource) Size() int { return cap(r.plain.body) + cap(r.gzipped().body) }
 
 func (r *Resource) isIn(etags string) bool {
 	return etags == "*" || strings.Contains(etags, strings.TrimPrefix(r.etag, "W/"))
@@ -94,9 +116,12 @@ func acceptsGzip(accepted string) bool {
 }
 
 // weakETag is the same on every replica that has the same content.
-func weakETag(content []byte) string {
-	sum := sha256.Sum256(content)
-	return `W/"` + base64.RawURLEncoding.EncodeToString(sum[:12]) + `"`
+func weakETag(content ...[]byte) string {
+	sum := xxhash.New()
+	for _, part := range content {
+		_, _ = sum.Write(part) // It never fails.
+	}
+	return `W/"` + base64.RawURLEncoding.EncodeToString(sum.Sum(nil)) + `"`
 }
 
 // compressors are reused, as each takes about a megabyte to set up.

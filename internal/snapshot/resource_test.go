@@ -16,10 +16,10 @@ const styleSheet = "body { margin: 0 }"
 
 func newAsset() *snapshot.Asset { return snapshot.NewAsset([]byte(styleSheet), "text/css", "v1") }
 
-func must(t *testing.T, err error) {
-	t.Helper()
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 
