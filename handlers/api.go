@@ -40,7 +40,11 @@ func (s *server) operatorStatus(c echo.Context, _ access.Caller) error {
 	if err != nil {
 		return err
 	}
-	return sendJSON(c, http.StatusOK, s.Service.OperatorView(current.Situation))
+	body, err := s.Service.EncodeOperatorView(s.Service.OperatorView(current.Situation))
+	if err != nil {
+		return err
+	}
+	return c.JSONBlob(http.StatusOK, append(body, '\n'))
 }
 
 // write returns the handler of one kind of request. It answers with the operator view.

@@ -2,7 +2,6 @@ package status
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -74,13 +73,24 @@ func (v *PublicView) leadingReasons() []string {
 		}
 	}
 	if v.State == Degraded {
-		for _, id := range slices.Sorted(maps.Keys(v.Components)) {
+		for _, component := range v.componentsWithProblems() {
 			// An incident's title would only repeat what came first.
-			component := v.Components[id]
 			if !slices.ContainsFunc(v.Incidents, func(open IncidentView) bool { return open.Title == component.Problem }) {
 				add(component.Label, component.Problem)
 			}
 		}
 	}
 	return pick(len(reasons) > 1, labelled, reasons)
+}
+
+// componentsWithProblems returns them in order of id.
+func (v *PublicView) componentsWithProblems() []ComponentView {
+	var found []ComponentView
+	for _, component := range v.Components {
+		if component.Problem != "" {
+			found = append(found, component)
+		}
+	}
+	slices.SortFunc(found, func(a, b ComponentView) int { return strings.Compare(a.ID, b.ID) })
+	return found
 }

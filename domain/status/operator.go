@@ -86,7 +86,7 @@ func (s *Situation) Operator(baseURL string) *OperatorView {
 			BackgroundWorkerMode:      background.Mode,
 		},
 		ActivePauses:          []ActivePause{},
-		DependencyDiagnostics: append([]Diagnostic{}, s.Diagnostics...),
+		DependencyDiagnostics: pick(s.Diagnostics == nil, []Diagnostic{}, s.Diagnostics),
 		BackgroundPath:        background,
 		StateHistory:          make([]EntryView, len(s.History)),
 		Runbook:               s.Runbook(baseURL),

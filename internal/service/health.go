@@ -64,11 +64,6 @@ func (s *Service) Diagnose(situation *status.Situation) *status.Situation {
 	return &diagnosed
 }
 
-// OperatorView returns the operator view of a situation.
-func (s *Service) OperatorView(situation *status.Situation) *status.OperatorView {
-	return s.Diagnose(situation).Operator(s.options.BaseURL)
-}
-
 // catchUp commits what every change begins with, and the probes' verdicts. The
 // history also gets an outage that was over before it could be stored.
 func (s *Service) catchUp(ctx context.Context) error {

@@ -6,7 +6,6 @@ import (
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/internal/idempotency"
-	"github.com/statusportal/portal/internal/plainjson"
 )
 
 // An Answer is what a write is answered with.
@@ -66,5 +65,5 @@ func (s *Service) writeOnce(ctx context.Context, caller access.Caller, write key
 func (s *Service) encodeAnswer(situation *status.Situation, windowID string) ([]byte, error) {
 	view := s.OperatorView(situation)
 	view.WindowID = windowID
-	return plainjson.Marshal(view)
+	return s.EncodeOperatorView(view)
 }

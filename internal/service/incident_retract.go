@@ -8,7 +8,6 @@ import (
 	"github.com/statusportal/portal/domain/incident"
 	"github.com/statusportal/portal/domain/markdown"
 	"github.com/statusportal/portal/domain/status"
-	"github.com/statusportal/portal/internal/plainjson"
 )
 
 // rewording returns, as plain text, the title or message that a correction replaces and what it puts there.
@@ -55,7 +54,7 @@ func (s *Service) reviseAnswer(txn *transaction, answer []byte, corrected *incid
 	case slices.ContainsFunc(was.Incidents, func(open status.IncidentView) bool { return open.ID == corrected.ID }):
 		view := s.OperatorView(s.situationAfter(txn))
 		view.WindowID, view.SeriesID = was.WindowID, was.SeriesID
-		return plainjson.Marshal(view)
+		return s.EncodeOperatorView(view)
 	}
 	return answer, nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/statusportal/portal/domain/access"
 	"github.com/statusportal/portal/domain/status"
-	"github.com/statusportal/portal/internal/plainjson"
 )
 
 // SetSeriesOnce is [Service.SubmitOnce] with an answer that names the series.
@@ -22,6 +21,6 @@ func (s *Service) SetSeriesOnce(ctx context.Context, caller access.Caller, reque
 		}
 		view := s.OperatorView(s.situationAfter(txn))
 		view.SeriesID = id
-		return plainjson.Marshal(view)
+		return s.EncodeOperatorView(view)
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/status"
 	"github.com/statusportal/portal/domain/uptime"
+	"github.com/statusportal/portal/internal/plainjson"
 	"github.com/statusportal/portal/internal/store"
 	"github.com/statusportal/portal/internal/vault"
 )
@@ -73,6 +74,8 @@ type Service struct {
 	hurry atomic.Bool
 	// hasUnshownVerdict has the next tick come soon.
 	hasUnshownVerdict atomic.Bool
+	// components has the JSON of those in the last operator view.
+	components plainjson.Object[status.ComponentView]
 	// prepared is the sync loop's alone.
 	prepared bool
 

@@ -84,7 +84,7 @@ func (tx *Tx) SaveFacts(before, after status.Facts) error {
 		tx.saveSeries(before, after),
 		tx.saveAlerts(before, after),
 		saveRows(tx, healthRows(before), healthRows(after)),
-		saveRows(tx, componentChangeRows(before), componentChangeRows(after)),
+		saveRows(tx, componentChangeRows(before, after), componentChangeRows(after, before)),
 	)
 }
 

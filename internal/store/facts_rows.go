@@ -157,10 +157,13 @@ type componentChangeRow struct {
 
 func (componentChangeRow) TableName() string { return "component_changes" }
 
-func componentChangeRows(facts status.Facts) map[string]componentChangeRow {
-	rows := make(map[string]componentChangeRow, len(facts.ComponentChanges))
+// componentChangeRows leaves out those that other has too, as there are many and few change.
+func componentChangeRows(facts, other status.Facts) map[string]componentChangeRow {
+	rows := make(map[string]componentChangeRow)
 	for component, at := range facts.ComponentChanges {
-		rows[component] = componentChangeRow{Component: component, ChangedAt: at}
+		if otherAt, ok := other.ComponentChanges[component]; !ok || !otherAt.Equal(at) {
+			rows[component] = componentChangeRow{Component: component, ChangedAt: at}
+		}
 	}
 	return rows
 }
