@@ -38,14 +38,14 @@ func getUnlimited(path string, handle echo.HandlerFunc) route {
 	return route{[]string{http.MethodGet, http.MethodHead, http.MethodOptions}, path, anyOrigin(handle)}
 }
 
+// routes begins with what the public reads, as Echo tries the branches of a path in the order that they were added.
 func (s *server) routes() []route {
-	routes := slices.Concat(s.pageRoutes(), s.consoleRoutes(), s.accountRoutes(),
-		s.escalationRoutes(), s.incidentConsoleRoutes(), s.archiveRoutes(), s.calendarRoutes(),
-		s.alertRoutes(), s.noticeRoutes(), s.subscriptionRoutes(), s.statuspageRoutes())
+	var routes []route
 	for _, api := range slices.Concat(s.apiRoutes(), s.escalationAPIRoutes(), s.incidentAPIRoutes(), s.calendarAPIRoutes(), s.alertAPIRoutes()) {
 		routes = append(routes, api, route{api.methods, apiPrefix + api.path, api.handle})
 	}
-	return routes
+	return slices.Concat(routes, s.pageRoutes(), s.archiveRoutes(), s.statuspageRoutes(), s.calendarRoutes(), s.subscriptionRoutes(),
+		s.consoleRoutes(), s.accountRoutes(), s.escalationRoutes(), s.incidentConsoleRoutes(), s.alertRoutes(), s.noticeRoutes())
 }
 
 // apiRoutes answer both at the root and under apiPrefix.

@@ -79,9 +79,10 @@ func New(options Options) (http.Handler, error) {
 
 	router := echo.New()
 	router.HTTPErrorHandler = s.handleError
-	router.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: s.logPanic}))
+	// Around each route, as Echo would put the router's middleware together again for every request.
+	recovering := middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: s.logPanic})
 	for _, route := range s.routes() {
-		router.Match(route.methods, route.path, s.followInConsole(route))
+		router.Match(route.methods, route.path, recovering(s.followInConsole(route)))
 	}
 	return s.front(router), nil
 }
