@@ -74,6 +74,8 @@ func (g generator) config(probed string) object {
 	for i := range components {
 		components[i] = object{"id": componentID(i), "label": fmt.Sprint(g.subject(), " ", i), "group": fmt.Sprint("Region ", 1+i/25)}
 	}
+	// So that each write also changes a component, its uptime and its row on the page.
+	components[len(components)/2]["scope"] = pausedScope
 	for i := range dependencies {
 		dependencies[i] = object{"id": fmt.Sprint("probe-", i), "component": componentID(i % g.components), "target": fmt.Sprintf("http://%s/%d", probed, i)}
 	}
