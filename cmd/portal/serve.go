@@ -16,6 +16,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/statusportal/portal/internal/config"
+	"github.com/statusportal/portal/internal/headroom"
+	"github.com/statusportal/portal/internal/httpconn"
 )
 
 const (
@@ -57,6 +59,10 @@ func newServeCommand(env environment) *cobra.Command {
 				return err
 			}
 			defer release()
+			// An operator who sets GOGC has chosen a pace.
+			if _, isSet := env.lookupEnv("GOGC"); !isSet {
+				go headroom.Run(cmd.Context())
+			}
 			return serve(cmd.Context(), inst, listener, watcher)
 		},
 	}
@@ -134,7 +140,7 @@ func (p *portal) serveHTTP(ctx context.Context, listener net.Listener) error {
 	signals, stopCounting := countStopSignals()
 	defer stopCounting()
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- httpconn.Serve(server, listener) }()
 	p.logger.Info("serving", "listen", listener.Addr().String(), "url", p.base.String()+"/")
 
 	select {

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/gorilla/websocket"
+
+	"github.com/statusportal/portal/internal/httpconn"
 )
 
 // noWriteBuffers stays empty, as prepared messages and control frames need no
@@ -50,5 +52,5 @@ func (h *hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 		return nil, nil, err
 	}
 	h.inbox = buffers.Reader
-	return newWire(conn), buffers, nil
+	return newWire(httpconn.Unwrap(conn)), buffers, nil
 }
