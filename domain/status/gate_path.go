@@ -1,5 +1,10 @@
 package status
 
+import (
+	"math"
+	"slices"
+)
+
 // A route is a path in the one form in which the gate compares paths: segments
 // that are decoded, in lower case, without parameters and never empty. They are
 // read as they are asked for, since the first few decide nearly every request.
@@ -32,20 +37,21 @@ func (r *route) segment(i int) []byte {
 	return r.readUpTo(i)
 }
 
+// all returns every segment.
+func (r *route) all() [][]byte {
+	r.readUpTo(math.MaxInt)
+	return r.segments
+}
+
 func (r *route) hasDotSegment() bool {
-	for i := 0; r.segment(i) != nil; i++ {
-		if segment := r.segments[i]; string(segment) == "." || string(segment) == ".." {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.all(), func(segment []byte) bool { return string(segment) == "." || string(segment) == ".." })
 }
 
 // resolveDots makes the route the one that its dot segments lead to.
 func (r *route) resolveDots() {
-	resolved := r.segments[:0]
-	for i := 0; r.segment(i) != nil; i++ {
-		switch segment := r.segments[i]; string(segment) {
+	resolved := r.all()[:0]
+	for _, segment := range r.segments {
+		switch string(segment) {
 		case ".":
 		case "..":
 			resolved = resolved[:max(len(resolved)-1, 0)]

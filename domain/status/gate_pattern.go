@@ -14,8 +14,7 @@ func parsePattern(written string) pattern {
 	r := spareRoutes.Get().(*route)
 	defer spareRoutes.Put(r)
 	r.reset(reading{}, written)
-	r.readUpTo(len(written))
-	p := make(pattern, len(r.segments))
+	p := make(pattern, len(r.all()))
 	for i, segment := range r.segments {
 		p[i] = string(segment)
 	}
