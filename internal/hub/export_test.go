@@ -3,19 +3,17 @@ package hub
 // The hub's timing.
 const (
 	PingInterval = pingInterval
-	SilenceLimit = silenceLimit
+	SilenceLimit = silenceLimit * pingInterval
 	WriteTimeout = writeTimeout
 )
 
-// Ping does what Run does at each tick.
+// Ping pings every socket.
 func (h *Hub) Ping() { h.ping() }
 
 // RunOutOfPatience has the silence limit pass for every socket.
 func (h *Hub) RunOutOfPatience() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, s := range h.sockets {
-		s.silence.Reset(0)
+	for range silenceLimit {
+		h.dropSilent()
 	}
 }
 

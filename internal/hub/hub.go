@@ -19,8 +19,8 @@ import (
 const (
 	// pingInterval is below the minute after which proxies drop a quiet connection.
 	pingInterval = 25 * time.Second
-	// silenceLimit is how long a peer may leave pings unanswered.
-	silenceLimit = 3 * pingInterval
+	// silenceLimit is the tick, counted from its last pong, at which a peer is dropped.
+	silenceLimit = 3
 	writeTimeout = 20 * time.Second
 	closeTimeout = time.Second
 	// Sockets are closed goodbyeGap apart, or closer if it would take longer than
@@ -121,10 +121,22 @@ func (h *Hub) Run(ctx context.Context) {
 	for {
 		select {
 		case <-ticker.C:
+			h.dropSilent()
 			h.ping()
 		case <-ctx.Done():
 			h.close()
 			return
+		}
+	}
+}
+
+func (h *Hub) dropSilent() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, socket := range h.sockets {
+		if socket.silentTicks.Add(1) == silenceLimit {
+			// Not under the lock, as a network's failure silences many at once.
+			go socket.close()
 		}
 	}
 }

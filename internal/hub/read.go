@@ -3,7 +3,6 @@ package hub
 import (
 	"bufio"
 	"runtime"
-	"time"
 )
 
 // inboxSize has room for the longest control frame, which gorilla wants in one piece.
@@ -11,10 +10,9 @@ const inboxSize = 256
 
 // listen begins to heed the peer's pings, pongs and close frame.
 func (s *socket) listen() {
-	s.silence = time.AfterFunc(silenceLimit, s.close)
 	s.conn.SetReadLimit(readLimit)
 	s.conn.SetPongHandler(func(string) error {
-		s.silence.Reset(silenceLimit)
+		s.silentTicks.Store(0)
 		s.exitIfDrained()
 		return nil
 	})
@@ -39,7 +37,6 @@ func (s *socket) readUntilClosed() {
 		_, _, err = s.conn.NextReader()
 	}
 	_ = s.conn.Close()
-	s.silence.Stop()
 	s.hub.poller.forget(s)
 	s.hub.remove(s)
 	s.onClose()

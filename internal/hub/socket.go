@@ -24,7 +24,8 @@ type socket struct {
 	inbox *bufio.Reader
 	// isResting is set while there is no reader. Whoever clears it starts the next.
 	isResting atomic.Bool
-	silence   *time.Timer
+	// silentTicks counts the ticks of [Hub.Run] since the last pong, in place of a timer for each socket.
+	silentTicks atomic.Int32
 
 	// key is the poller's name for the socket, under its lock, or zero.
 	key int32
