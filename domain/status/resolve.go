@@ -43,7 +43,7 @@ func Resolve(catalog *Catalog, facts Facts, now time.Time) *PublicView {
 	view.Components = resolveComponents(catalog, facts, view, problems)
 	view.Capabilities = resolveCapabilities(view)
 	view.Summary = summarize(catalog, view)
-	if until, blocked := view.blockedUntil(anyPause, now); blocked {
+	if until, blocked := view.blockedUntil(now); blocked {
 		view.RetryAfterSeconds = new(secondsUntil(until, now))
 	}
 	return view

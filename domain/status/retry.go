@@ -8,15 +8,11 @@ const (
 	openPauseRetry  = 60 * time.Second
 )
 
-func anyPause(PauseView) bool { return true }
-
-// blockedUntil returns when the last of the windows and of the pauses that apply ends.
-func (v *PublicView) blockedUntil(applies func(PauseView) bool, now time.Time) (until time.Time, blocked bool) {
+// blockedUntil returns when the last of the windows and pauses ends.
+func (v *PublicView) blockedUntil(now time.Time) (until time.Time, blocked bool) {
 	wait := blockage{now: now}
 	for _, pause := range v.PausedScopes {
-		if applies(pause) {
-			wait.addPauses(pause.ExpiresAt)
-		}
+		wait.addPauses(pause.ExpiresAt)
 	}
 	wait.addWindows(v.MaintenanceWindows)
 	return wait.until, wait.blocked
@@ -68,16 +64,21 @@ func secondsUntil(until, now time.Time) int {
 	return int(max(seconds, 1))
 }
 
-// NextTick returns when RetryAfterSeconds may next change, at most a second
-// after the view was made, or the zero time if nothing is blocked.
-func (v *PublicView) NextTick() time.Time {
-	until, blocked := v.blockedUntil(anyPause, v.GeneratedAt)
+// NextTick returns when RetryAfterSeconds next changes, to within a second, or
+// latest if that is sooner. It stands still under a lock that lasts until lifted.
+func (v *PublicView) NextTick(latest time.Time) time.Time {
+	until, blocked := v.blockedUntil(v.GeneratedAt)
 	if !blocked {
-		return time.Time{}
+		return latest
 	}
-	tick := time.Unix(v.GeneratedAt.Unix(), int64(until.Nanosecond())).UTC()
-	if !tick.After(v.GeneratedAt) {
-		tick = tick.Add(time.Second)
+	shown := secondsUntil(until, v.GeneratedAt)
+	for tick := time.Unix(v.GeneratedAt.Unix(), int64(until.Nanosecond())).UTC(); tick.Before(latest); tick = tick.Add(time.Second) {
+		if !tick.After(v.GeneratedAt) {
+			continue
+		}
+		if until, _ := v.blockedUntil(tick); secondsUntil(until, tick) != shown || !until.After(tick) {
+			return tick
+		}
 	}
-	return tick
+	return latest
 }

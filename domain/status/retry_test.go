@@ -31,13 +31,18 @@ func TestRetryAfter(t *testing.T) {
 
 func TestNextTickIsWhenTheCountdownChanges(t *testing.T) {
 	p := newPortal(t)
-	equal(t, "tick with nothing blocked", p.view().NextTick(), time.Time{})
+	equal(t, "tick with nothing blocked", p.view().NextTick(minute(5)), minute(5))
 
 	p.do(alice, pauseUntil("trading", minute(1).Add(250*time.Millisecond)))
 	for _, offset := range []time.Duration{0, 249, 250, 251, 999} {
 		view := p.viewAt(epoch.Add(offset * time.Millisecond))
-		tick, seconds := view.NextTick(), *view.RetryAfterSeconds
+		tick, seconds := view.NextTick(minute(5)), *view.RetryAfterSeconds
 		equal(t, "just before the tick", *p.viewAt(tick.Add(-time.Nanosecond)).RetryAfterSeconds, seconds)
 		equal(t, "at the tick", *p.viewAt(tick).RetryAfterSeconds, seconds-1)
 	}
+}
+
+func TestALockWithoutAnEndTicksOnlyWhenAWindowComesWithinReach(t *testing.T) {
+	equal(t, "alone", newPortal(t, pause("defi")).view().NextTick(minute(5)), minute(5))
+	equal(t, "before a window", newPortal(t, pause("defi"), window(minute(3), minute(9))).view().NextTick(minute(5)), minute(2))
 }

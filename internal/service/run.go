@@ -48,16 +48,18 @@ func (s *Service) untilTick() time.Duration {
 		return verdictPatience
 	}
 	view := situation.Public
-	next := view.GeneratedAt.Add(longestTick)
+	next := view.NextTick(view.GeneratedAt.Add(longestTick))
 	consider := func(at time.Time) {
 		if at.After(view.GeneratedAt) && at.Before(next) {
 			next = at
 		}
 	}
-	consider(view.NextTick())
 	for _, window := range situation.Facts.Windows {
 		consider(window.StartsAt)
 		consider(window.Term.End())
+	}
+	for _, pause := range situation.Facts.Pauses {
+		consider(pause.Term.End())
 	}
 	return next.Sub(s.now())
 }
