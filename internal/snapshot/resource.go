@@ -55,7 +55,10 @@ func newResource(status int, etag string, header http.Header, body []byte) *Reso
 		// nginx keeps a copy until the end of its last second, which would make five into six.
 		header.Set("X-Accel-Expires", "4")
 	}
-	r := &Resource{status: status, etag: etag, unchanged: newEncoding(header, nil)}
+	unchanged := header.Clone()
+	// net/http would drop it from a 304, but only after it has outgrown the header's map.
+	unchanged.Del("Content-Type")
+	r := &Resource{status: status, etag: etag, unchanged: newEncoding(unchanged, nil)}
 
 	header.Set("Content-Length", strconv.Itoa(len(body)))
 	r.plain = newEncoding(header, body)
