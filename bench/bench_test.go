@@ -92,8 +92,8 @@ func TestACrowdHearsAChangeBesideStalledReaders(t *testing.T) {
 	push := func() error { return sockets.Broadcast(message, message) }
 	must(t, push())
 	s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if conn, err := new(websocket.Upgrader).Upgrade(w, r, nil); err == nil {
-			sockets.Adopt(conn, func() {})
+		if err := sockets.Accept(websocket.Upgrader{}, w, r, nil, func() {}); err != nil {
+			t.Error(err)
 		}
 	}))
 	defer s.Close()

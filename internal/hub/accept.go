@@ -33,12 +33,6 @@ func (h *Hub) Accept(upgrader websocket.Upgrader, w http.ResponseWriter, request
 	return nil
 }
 
-// Adopt is like [Hub.Accept] for a connection that is already upgraded. The
-// hub cannot see into its buffer, so a goroutine waits on it all the time.
-func (h *Hub) Adopt(conn *websocket.Conn, onClose func()) {
-	h.add(&socket{hub: h, conn: conn, onClose: onClose})
-}
-
 // A hijacker gives gorilla a wire to write to, and notes the buffer that it will read through.
 type hijacker struct {
 	http.ResponseWriter

@@ -17,7 +17,7 @@ const turn = 5 * time.Millisecond
 // is always ready to run while sockets wait. The scheduler starts it when a
 // core has nothing else to do, or when a writer's time slice is over.
 type backlog struct {
-	// turnBegan is the spare's alone.
+	// turnBegan is the spare's alone, and under mu while there is none.
 	turnBegan time.Time
 
 	mu       sync.Mutex
@@ -31,6 +31,9 @@ type backlog struct {
 func (b *backlog) wake(sockets []*socket) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if !b.hasSpare {
+		b.turnBegan = time.Now()
+	}
 	b.sockets = slices.Grow(b.sockets, len(sockets))
 	for _, s := range sockets {
 		if s.wake() {

@@ -8,6 +8,7 @@ package hub
 import (
 	"bytes"
 	"context"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -53,7 +54,11 @@ type message struct {
 
 // Broadcast sends update to every socket, and greeting to those that open
 // later. It waits for none of them.
-func (h *Hub) Broadcast(update, greeting []byte) error { return h.replace(update, greeting, 1) }
+func (h *Hub) Broadcast(update, greeting []byte) error {
+	// On a single core, the first writes then come before the rest of the caller's work.
+	defer runtime.Gosched()
+	return h.replace(update, greeting, 1)
+}
 
 // Refresh replaces the messages of the last broadcast, for sockets that have
 // not been sent it yet.

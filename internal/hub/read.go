@@ -24,11 +24,7 @@ func (s *socket) listen() {
 		}
 		return err
 	})
-	if s.inbox == nil {
-		go s.readUntilClosed()
-	} else {
-		s.rest()
-	}
+	s.rest()
 }
 
 // readUntilClosed skips messages unread, so a compressed one is never inflated.
@@ -46,7 +42,7 @@ func (s *socket) readUntilClosed() {
 // not return for a control frame, and an error would fail it for good. gorilla
 // has consumed the frame and holds no lock, so the next reader can go on.
 func (s *socket) exitIfDrained() {
-	if s.inbox != nil && s.inbox.Buffered() == 0 {
+	if s.inbox.Buffered() == 0 {
 		runtime.Goexit()
 	}
 }

@@ -60,12 +60,11 @@ const (
 	accepted way = "accepted"
 	// portable hides the descriptor, so that Linux does what the other systems do.
 	portable way = "portable"
-	adopted  way = "adopted"
 )
 
 func eachServer(t *testing.T, test func(*testing.T, *server)) {
 	t.Helper()
-	for _, way := range []way{accepted, portable, adopted} {
+	for _, way := range []way{accepted, portable} {
 		t.Run(string(way), func(t *testing.T) { test(t, newServer(t, way)) })
 	}
 }
@@ -91,14 +90,8 @@ func (l listener) Accept() (net.Conn, error) {
 
 func (s *server) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	upgrader, release := websocket.Upgrader{EnableCompression: true}, func() { s.released <- struct{}{} }
-	if s.way != adopted {
-		if err := s.Accept(upgrader, w, request, nil, release); err != nil {
-			s.t.Error(err)
-		}
-	} else if conn, err := upgrader.Upgrade(w, request, nil); err != nil {
+	if err := s.Accept(upgrader, w, request, nil, release); err != nil {
 		s.t.Error(err)
-	} else {
-		s.Adopt(conn, release)
 	}
 }
 

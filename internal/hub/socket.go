@@ -20,7 +20,7 @@ type socket struct {
 	// sent is the serial of the last message written. It is the writer's alone.
 	sent uint64
 
-	// inbox is conn's read buffer, or nil if that is unknown. It is the reader's alone.
+	// inbox is conn's read buffer. It is the reader's alone.
 	inbox *bufio.Reader
 	// isResting is set while there is no reader. Whoever clears it starts the next.
 	isResting atomic.Bool

@@ -128,8 +128,8 @@ func TestReplicasAgreeOnETags(t *testing.T) {
 func (r *replica) connect() func() status.StateChanged {
 	r.t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		if conn, err := new(websocket.Upgrader).Upgrade(w, request, nil); err == nil {
-			r.hub.Adopt(conn, func() {})
+		if err := r.hub.Accept(websocket.Upgrader{}, w, request, nil, func() {}); err != nil {
+			r.t.Error(err)
 		}
 	}))
 	r.t.Cleanup(server.Close)
