@@ -4,6 +4,7 @@ package views
 
 import (
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,6 +20,8 @@ type Site struct {
 	Homepage string
 	// Logo is nil for none.
 	Logo *static.File
+	// LogoRatio is the logo's width over its height, or zero if that is unknown.
+	LogoRatio float64
 	// Zone is the one that times are in until a script learns the visitor's.
 	Zone *time.Location
 	// Base is the portal's public URL, without a trailing slash.
@@ -40,6 +43,9 @@ func (*Site) ContentSecurityPolicy() string {
 func (s *Site) asset(name string) string {
 	return s.Path("/static/" + name + "?" + static.Files()[name].Version)
 }
+
+// logoWidth is in CSS pixels, at the height that page.css gives the logo.
+func (s *Site) logoWidth() string { return strconv.FormatFloat(s.LogoRatio*32, 'f', 2, 64) }
 
 func (s *Site) homepageName() string {
 	homepage, err := url.Parse(s.Homepage)

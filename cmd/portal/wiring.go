@@ -179,7 +179,7 @@ func (p *portal) site(cfg *config.Config) *views.Site {
 	page := cfg.Page
 	site := &views.Site{Title: page.Title, Homepage: page.Homepage, Zone: page.Zone, Base: p.base, TakesSubscribers: cfg.Notices.HasEmail()}
 	if page.Logo != nil {
-		site.Logo = new(static.NewFile(page.Logo.Content, page.Logo.MediaType))
+		site.Logo, site.LogoRatio = new(static.NewFile(page.Logo.Content, page.Logo.MediaType)), page.Logo.AspectRatio()
 	}
 	return site
 }

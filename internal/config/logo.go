@@ -45,11 +45,11 @@ func imageType(content []byte) (mediaType string, ok bool) {
 	case "image/png", "image/jpeg", "image/webp":
 		return mediaType, true
 	default:
-		return "image/svg+xml", rootElement(content) == "svg"
+		return "image/svg+xml", rootElement(content).Name.Local == "svg"
 	}
 }
 
-func rootElement(content []byte) string {
+func rootElement(content []byte) xml.StartElement {
 	// Drawing programs declare entities and encodings of their own. The name is ASCII in
 	// all of them, which spares the binary a megabyte of tables.
 	decoder := xml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(content, []byte("_"))))
@@ -58,10 +58,10 @@ func rootElement(content []byte) string {
 	for {
 		token, err := decoder.Token()
 		if err != nil {
-			return ""
+			return xml.StartElement{}
 		}
 		if element, ok := token.(xml.StartElement); ok {
-			return element.Name.Local
+			return element
 		}
 	}
 }

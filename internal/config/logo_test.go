@@ -1,6 +1,11 @@
 package config_test
 
 import (
+	"bytes"
+	"errors"
+	"image"
+	"image/jpeg"
+	"image/png"
 	"strings"
 	"testing"
 
@@ -42,5 +47,32 @@ func TestLogo(t *testing.T) {
 				t.Error(d)
 			}
 		})
+	}
+}
+
+func TestTheLogosAspectRatio(t *testing.T) {
+	var asPNG, asJPEG bytes.Buffer
+	picture := image.NewGray(image.Rect(0, 0, 60, 20))
+	if err := errors.Join(png.Encode(&asPNG, picture), jpeg.Encode(&asJPEG, picture, nil)); err != nil {
+		t.Fatal(err)
+	}
+	for content, want := range map[string]float64{
+		asPNG.String():  3,
+		asJPEG.String(): 3,
+		// The header of a WebP with transparency, which stores each side less one.
+		"RIFF\x16\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x10\x00\x00\x00\x3b\x00\x00\x13\x00\x00": 3,
+		`<svg width="48px" height="24px" viewBox="0 0 1 1"/>`:                                  2,
+		`<svg width="10.5mm" height="21mm"/>`:                                                  0.5,
+		`<svg width="2em" height="1em"/>`:                                                      2,
+		`<svg width="100%" height="100%" viewBox="-5,-5, 120,30"/>`:                            4,
+		`<svg height="24" viewBox="0 0 90 30"/>`:                                               3,
+		`<svg viewBox="0 0 90 0"/>`:                                                            0,
+		`<svg viewBox="0 0 Inf NaN"/>`:                                                         0,
+		`<svg/>`:                                                                               0,
+		"\x89PNG\r\n\x1a\n":                                                                    0,
+	} {
+		if got := (&config.Logo{Content: []byte(content)}).AspectRatio(); got != want {
+			t.Errorf("%.60q: got %v, want %v", content, got, want)
+		}
 	}
 }
