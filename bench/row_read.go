@@ -14,7 +14,13 @@ import (
 	"time"
 )
 
-const writeInterval = 100 * time.Millisecond
+const (
+	writeInterval = 100 * time.Millisecond
+	// readsARound is more than other rows take, as these ratios are close to their target.
+	readsARound = 2
+	// warmUpTime is how long the servers get to grow their heaps, for which a virtual machine may have to ask its host.
+	warmUpTime = 2 * time.Second
+)
 
 func (in *installation) readJobs() (jobs []job) {
 	for _, mode := range []string{"read", "read-writing"} {
@@ -61,6 +67,14 @@ func (in *installation) measureRead(ctx context.Context, row string, r request, 
 	}
 	defer bare.stop()
 
+	for began := time.Now(); time.Since(began) < warmUpTime; {
+		for _, s := range []*server{p.server, bare} {
+			if _, err := in.wrk(ctx, s, r, nil); err != nil {
+				return f, err
+			}
+		}
+	}
+
 	var ours, theirs totals
 	var writes int
 	var write func() error
@@ -71,7 +85,7 @@ func (in *installation) measureRead(ctx context.Context, row string, r request, 
 		}
 	}
 	f = figure{unit: "req/s", target: ratioAtLeast(0.9)}
-	f.portal, f.baseline, err = alternate(in.rounds,
+	f.portal, f.baseline, err = alternate(in.rounds*readsARound,
 		ours.counting(p.server, func() (tally, error) { return in.wrk(ctx, p.server, r, write) }),
 		theirs.counting(bare, func() (tally, error) { return in.wrk(ctx, bare, r, nil) }))
 	if err != nil {

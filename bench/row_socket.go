@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-const changesARound = 3
+const changesARound = 5
 
 // A pusher is a server with sockets: the portal, or nchan.
 type pusher struct {

@@ -14,7 +14,7 @@ import (
 
 const (
 	// room is how much a busy portal may allocate between two collections, at least.
-	room = 32 << 20
+	room = 24 << 20
 	// rushBytes allocated in one interval make a rush, which ends after calmIntervals with less.
 	rushBytes     = 8 << 20
 	interval      = time.Second

@@ -43,11 +43,11 @@ func TestARushGetsRoomAndGivesItBack(t *testing.T) {
 			t.Fatal("the start's garbage was not given back")
 		}
 		spendSecond(20)
-		if collections := spendSecond(100); collections > 4 {
+		if collections := spendSecond(100); collections > 6 {
 			t.Errorf("100 MB in a rush took %d collections", collections)
 		}
 		spendSecond(1)
-		if spendSecond(1); goal() < 32 || forced() != atStart+1 {
+		if spendSecond(1); goal() < 24 || forced() != atStart+1 {
 			t.Errorf("after a short lull, the heap may reach %d MB", goal())
 		}
 		for range 10 {
