@@ -169,3 +169,20 @@ func TestUptimeListsTroubleWithoutJavaScript(t *testing.T) {
 	page.Click("#figure-payments")
 	page.WaitForText("Thu 4 Feb Partial outage 8 min Card payments are failing.")
 }
+
+func TestEachBarStandsOnItsDay(t *testing.T) {
+	p := visitBars(t)
+	history := p.past.summary()
+	for id, component := range history.Components {
+		var drawn []string
+		// Every shape ends at the foot of its bar.
+		p.Eval(fmt.Sprintf(`Array.from({ length: 90 }, (_, day) => [...document.querySelectorAll("#bars-%s path")]
+			.filter((path) => path.isPointInStroke(new DOMPoint(day, 37))).map((path) => path.dataset.is).join())`, id), &drawn)
+		names := []string{"unknown", "up", "maintenance", "degraded", "paused", "partial", "major"}
+		for place, day := range component.Days {
+			if want := names[day.Spent.Worst()]; drawn[place] != want {
+				t.Errorf("%s has %q on day %d, want %q", id, drawn[place], place, want)
+			}
+		}
+	}
+}

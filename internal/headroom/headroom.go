@@ -21,6 +21,8 @@ const (
 	calmIntervals = 3
 	// usualPercent is Go's default for GOGC.
 	usualPercent = 100
+	// smallestHeap is what the collector takes any smaller heap for.
+	smallestHeap = 4 << 20
 )
 
 // Run steers the whole process's garbage collector until ctx ends.
@@ -40,7 +42,7 @@ func Run(ctx context.Context) {
 		// The end of a rush costs a collection, so what is little for a large heap is none.
 		if now.allocated-last.allocated >= max(rushBytes, now.marked/2) {
 			untilCalm = calmIntervals
-			debug.SetGCPercent(max(usualPercent, int(100*room/max(now.marked, smallestHeap))))
+			debug.SetGCPercent(max(usualPercent, int(100*room/float64(max(now.marked, smallestHeap)))))
 		} else if untilCalm--; untilCalm == 0 {
 			debug.SetGCPercent(usualPercent)
 			debug.FreeOSMemory()
@@ -49,11 +51,12 @@ func Run(ctx context.Context) {
 	}
 }
 
-// smallestHeap is what the collector takes any smaller heap for.
-const smallestHeap = 4 << 20
-
-// A heap has been allocated from since the start, and had so many bytes marked, with its roots, by the last collection.
-type heap struct{ allocated, marked uint64 }
+type heap struct {
+	// allocated counts the bytes since the start.
+	allocated uint64
+	// marked is the live bytes and the roots at the last collection, of which GOGC is a percentage.
+	marked uint64
+}
 
 func measure() heap {
 	samples := []metrics.Sample{
