@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"context"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -20,36 +22,48 @@ const shiftedElements = `(async () => {
 	return observer.takeRecords().flatMap(({ value, sources }) => sources.map(({ node }) => value + " " + (node.outerHTML ?? node.data).slice(0, 90)));
 })()`
 
-// behindSlowNetwork returns the portal's address behind a proxy that holds the scripts and the logo back.
-func (p *portal) behindSlowNetwork() string {
+const firstPaint = `new Promise((resolve) => new PerformanceObserver(() => resolve()).observe({ type: "paint", buffered: true }))`
+
+// visitSlowly opens the page through a proxy that holds the scripts and the logo back until the first paint.
+func (p *portal) visitSlowly(b *browser.Browser) {
 	portal := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: p.address})
+	held, hold := context.WithCancel(p.t.Context())
+	painted, release := context.WithCancel(p.t.Context())
+	defer release()
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if path := request.URL.Path; path == "/logo" || strings.HasSuffix(path, ".js") {
-			time.Sleep(500 * time.Millisecond)
+			hold()
+			<-painted.Done()
 		}
-		w.Header().Set("Cache-Control", "no-store")
 		portal.ServeHTTP(w, request)
 	}))
 	p.t.Cleanup(proxy.Close)
-	return proxy.URL
+
+	// Visit would wait for all of the page.
+	b.Eval(fmt.Sprintf("void setTimeout(() => location.assign(%q))", proxy.URL), nil)
+	select {
+	case <-held.Done():
+	case <-time.After(time.Minute):
+		p.t.Fatal("the page asked for no script and no logo")
+	}
+	b.Eval(firstPaint, nil)
 }
 
-func TestNothingOnThePageMovesWhileItLoads(t *testing.T) {
+func TestThePageShowsWithoutWaitingAndNothingOnItMoves(t *testing.T) {
 	t.Parallel()
 	with := configured("page: {title: Acme Status, homepage: 'https://acme.example', logo: logo.svg}")
 	with.files["logo.svg"] = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 91 30"><rect width="91" height="30"/></svg>`
 	p := startPortal(t, with)
-	p.change("/pause-control/activate", fields{"scope": "trading", "reason": "Orders wait.", "expiresAt": fromNow(time.Hour)})
+	// No more than this, as only what is on the screen counts.
 	p.change("/status/maintenance", fields{"reason": "An upgrade.", "scheduledStartAt": fromNow(48 * time.Hour), "estimatedEndAt": fromNow(50 * time.Hour)})
 	wantAnswer(t, "the incident", p.asAdmin(http.MethodPost, "/incidents", fields{"title": "Slow answers", "message": "We are looking."}), http.StatusCreated)
 
-	address := p.behindSlowNetwork()
 	for _, width := range []browser.Viewport{browser.Phone, browser.Desktop} {
 		b := browser.Start(t)
 		b.SetViewport(width)
-		b.SetTimeZone("Asia/Kolkata")
-		b.Visit(address)
-		b.WaitForText("GMT+5:30")
+		b.SetTimeZone("America/New_York")
+		p.visitSlowly(b)
+		b.WaitForText("M E") // As in "PM EST" and "AM EDT".
 		var shifted []string
 		if b.Eval(shiftedElements, &shifted); len(shifted) > 0 {
 			t.Errorf("at a width of %v, these moved:\n%s", width, strings.Join(shifted, "\n"))

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"image"
@@ -14,6 +15,7 @@ import (
 
 // AspectRatio returns the logo's width over its height, for which the page
 // keeps room while the logo loads. It is zero if the file does not say.
+// A JPEG's EXIF rotation is not read, so such a logo moves the title as it loads.
 func (l *Logo) AspectRatio() float64 {
 	if raster, _, err := image.DecodeConfig(bytes.NewReader(l.Content)); err == nil {
 		return ratio(float64(raster.Width), float64(raster.Height))
@@ -24,22 +26,28 @@ func (l *Logo) AspectRatio() float64 {
 // drawingRatio follows browsers, which go by the size before the view box.
 func drawingRatio(svg xml.StartElement) float64 {
 	var width, height, boxWidth, boxHeight, origin float64
+	var widthUnit, heightUnit string
 	for _, attribute := range svg.Attr {
-		// Units are dropped. A share of the page is no size, and nor is what does not scan.
-		switch numbers := strings.TrimRight(attribute.Value, "ceimnptx "); {
-		case strings.Contains(numbers, "%"):
-		case attribute.Name.Local == "width":
-			_, _ = fmt.Sscan(numbers, &width)
-		case attribute.Name.Local == "height":
-			_, _ = fmt.Sscan(numbers, &height)
-		case attribute.Name.Local == "viewBox":
-			_, _ = fmt.Sscan(strings.ReplaceAll(numbers, ",", " "), &origin, &origin, &boxWidth, &boxHeight)
+		// What does not scan stays zero.
+		switch attribute.Name.Local {
+		case "width":
+			width, widthUnit = readLength(attribute.Value)
+		case "height":
+			height, heightUnit = readLength(attribute.Value)
+		case "viewBox":
+			_, _ = fmt.Sscan(strings.ReplaceAll(attribute.Value, ",", " "), &origin, &origin, &boxWidth, &boxHeight)
 		}
 	}
-	if width > 0 && height > 0 {
+	if width > 0 && height > 0 && widthUnit == heightUnit && widthUnit != "%" {
 		return ratio(width, height)
 	}
 	return ratio(boxWidth, boxHeight)
+}
+
+func readLength(text string) (length float64, unit string) {
+	number := strings.TrimRight(text, "%ceimnptx ")
+	_, _ = fmt.Sscan(number, &length)
+	return length, cmp.Or(strings.TrimSpace(text[len(number):]), "px")
 }
 
 func ratio(width, height float64) float64 {

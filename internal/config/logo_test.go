@@ -68,6 +68,8 @@ func TestTheLogosAspectRatio(t *testing.T) {
 		`<svg height="24" viewBox="0 0 90 30"/>`:                                               3,
 		`<svg viewBox="0 0 90 0"/>`:                                                            0,
 		`<svg viewBox="0 0 Inf NaN"/>`:                                                         0,
+		`<svg width="1in" height="32px"/>`:                                                     0,
+		`<svg width="96" height="32px"/>`:                                                      3,
 		`<svg/>`:                                                                               0,
 		"\x89PNG\r\n\x1a\n":                                                                    0,
 	} {

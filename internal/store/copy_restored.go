@@ -17,16 +17,11 @@ var withoutOldKey = map[string]string{
 	"subscription_requests.sealed": `DELETE FROM subscription_requests`,
 	"idempotency_keys.key_hash":    `DELETE FROM idempotency_keys`,
 	// Subscribers are sealed anew as they are restored, or else left empty.
-	"subscribers.sealed": `DELETE FROM subscribers WHERE ` + leftEmpty,
+	"subscribers.sealed": `DELETE FROM subscribers WHERE length(sealed) = 0`,
 }
-
-const leftEmpty = `length(sealed) = 0`
 
 // ForgetOldKey removes all that only the secret key of the backup could read.
 func (r *Refill) ForgetOldKey() error {
-	if err := r.adjustCounts(-1, leftEmpty); err != nil {
-		return failedCopy(err)
-	}
 	for _, statement := range withoutOldKey {
 		if err := r.execute(statement); err != nil {
 			return err
