@@ -47,7 +47,8 @@ func Handle(runner *jobs.Runner, db *store.Store) {
 // A search finds one batch of rows that are past a limit.
 type search func(*store.Tx) (store.Leftovers, error)
 
-// Sweep deletes all that is past its limit at now. If nothing is, and no limit is new, it writes nothing.
+// Sweep deletes all that is past its limit at now, and mends the subscribers'
+// counts. If neither is needed, and no limit is new, it writes nothing.
 func Sweep(ctx context.Context, db *store.Store, stated config.Retention, now time.Time) error {
 	limits, err := settleLimits(ctx, db, stated)
 	if err != nil {
@@ -57,7 +58,20 @@ func Sweep(ctx context.Context, db *store.Store, stated config.Retention, now ti
 	for _, find := range searches(limits, now) {
 		failures = append(failures, drain(ctx, db, find))
 	}
-	return errors.Join(failures...)
+	return errors.Join(append(failures, mendCounts(ctx, db))...)
+}
+
+// mendCounts takes the writers' turn only if the counts are wrong.
+func mendCounts(ctx context.Context, db *store.Store) error {
+	var areRight bool
+	err := db.View(ctx, func(tx *store.Tx) (err error) {
+		areRight, err = tx.HasSubscriberCountsRight()
+		return err
+	})
+	if err != nil || areRight {
+		return err
+	}
+	return db.Update(ctx, (*store.Tx).RecountSubscribers)
 }
 
 func searches(limits config.Retention, now time.Time) []search {

@@ -161,3 +161,29 @@ func TestAKeyThatIsUsedAgainDuringASweepKeepsItsReceipt(t *testing.T) {
 		}))
 	})
 }
+
+func TestSubscribersWhomAnOlderVersionAddedAreCounted(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, open storetest.Opener) {
+		db := open()
+		repeat(t, db, 3, func(tx *store.Tx, i int) error {
+			name := strconv.Itoa(i)
+			return tx.AddSubscriber(&store.Subscriber{AddressHash: name, TokenHash: name, Sealed: []byte(name)})
+		})
+		must(t, db.Update(t.Context(), func(tx *store.Tx) error {
+			ctx, plain := tx.SQL()
+			_, err := plain.ExecContext(ctx, `UPDATE subscriber_counts SET total = 1`)
+			return err
+		}))
+
+		must(t, retention.Sweep(t.Context(), db, config.Retention{}, now()))
+		must(t, db.View(t.Context(), func(tx *store.Tx) error {
+			counts, err := tx.CountSubscribers(now())
+			must(t, err)
+			areRight, err := tx.HasSubscriberCountsRight()
+			if counts.Confirmed != 3 || counts.Everything != 3 || !areRight {
+				t.Errorf("the counts are %+v, and taken for right: %t", counts, areRight)
+			}
+			return err
+		}))
+	})
+}

@@ -27,7 +27,7 @@ func (r *Refill) ForgetOldKey() error {
 			return err
 		}
 	}
-	return nil
+	return failedCopy(r.RecountSubscribers())
 }
 
 // EndSessions deletes the sessions, the JWTs and the set-up links, and has every portal reload its credentials.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"maps"
 	"slices"
 	"time"
 )
@@ -10,6 +11,8 @@ const (
 	allSubscribers = "(all)"
 	choseNothing   = "(none)"
 )
+
+const keptCounts = `SELECT name, total FROM subscriber_counts WHERE total <> 0`
 
 // SubscriberCounts say how many hear of what.
 type SubscriberCounts struct {
@@ -23,7 +26,7 @@ type SubscriberCounts struct {
 
 // CountSubscribers takes as long for a million as for ten, as each change keeps the counts.
 func (tx *Tx) CountSubscribers(now time.Time) (SubscriberCounts, error) {
-	totals, err := tx.tally(`SELECT name, total FROM subscriber_counts WHERE total > 0`)
+	totals, err := tx.tally(keptCounts)
 	if err != nil {
 		return SubscriberCounts{}, err
 	}
@@ -35,17 +38,40 @@ func (tx *Tx) CountSubscribers(now time.Time) (SubscriberCounts, error) {
 	return counts, err
 }
 
+// HasSubscriberCountsRight counts every subscriber, and compares. A version
+// from before the counts, as in a rolling upgrade, does not keep them.
+func (tx *Tx) HasSubscriberCountsRight() (bool, error) {
+	kept, err := tx.tally(keptCounts)
+	if err != nil {
+		return false, err
+	}
+	counted, err := tx.tally(counting("TRUE"), +1)
+	return maps.Equal(kept, counted), err
+}
+
+// RecountSubscribers replaces the counts.
+func (tx *Tx) RecountSubscribers() error {
+	if err := tx.db.Exec(`DELETE FROM subscriber_counts`).Error; err != nil {
+		return err
+	}
+	return tx.adjustCounts(+1, "TRUE")
+}
+
 // adjustCounts counts each subscriber who meets a condition in, with a step of 1, or out, with -1.
 func (tx *Tx) adjustCounts(step int, condition string, values ...any) error {
-	return tx.db.Exec(`INSERT INTO subscriber_counts (name, total)
-		SELECT name, COUNT(*) * ? FROM (
-			SELECT '`+allSubscribers+`' AS name FROM subscribers WHERE `+condition+`
-			UNION ALL
-			SELECT COALESCE(component, '`+choseNothing+`') FROM subscribers
-			LEFT JOIN subscriber_components ON subscriber_id = id WHERE `+condition+`
-		) AS counted GROUP BY name
+	return tx.db.Exec(`INSERT INTO subscriber_counts (name, total) `+counting(condition)+`
 		ON CONFLICT (name) DO UPDATE SET total = subscriber_counts.total + excluded.total`,
 		slices.Concat([]any{step}, values, values)...).Error
+}
+
+// counting returns a query that takes a step, and then the condition's values twice.
+func counting(condition string) string {
+	return `SELECT name, COUNT(*) * ? AS total FROM (
+			SELECT '` + allSubscribers + `' AS name FROM subscribers WHERE ` + condition + `
+			UNION ALL
+			SELECT COALESCE(component, '` + choseNothing + `') FROM subscribers
+			LEFT JOIN subscriber_components ON subscriber_id = id WHERE ` + condition + `
+		) AS counted GROUP BY name`
 }
 
 // tally runs a query for the columns name and total.
