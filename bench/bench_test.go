@@ -97,7 +97,7 @@ func TestACrowdHearsAChangeBesideStalledReaders(t *testing.T) {
 		}
 	}))
 	defer s.Close()
-	c, err := gather(t.Context(), s.Listener.Addr().String(), 20)
+	c, err := gather(t.Context(), s.Listener.Addr().String(), plainHandshake, 20)
 	must(t, err)
 	defer c.close()
 

@@ -13,19 +13,23 @@ import (
 )
 
 const (
-	handshake = "GET " + socketPath + " HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n" +
-		"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
-	pong = "\x8a\x80\x00\x00\x00\x00"
+	upgrade = "GET " + socketPath + " HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n" +
+		"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+	plainHandshake = upgrade + "\r\n"
+	// browserHandshake offers compression as Chromium does.
+	browserHandshake = upgrade + "Sec-WebSocket-Extensions: permessage-deflate; client_max_window_bits\r\n\r\n"
+	pong             = "\x8a\x80\x00\x00\x00\x00"
 )
 
 // A crowd is many sockets that cost less to read than to write to. One thread
 // polls them without sleeping, so the server pays for no wake-ups, and the
 // kernel drops long payloads without copying them.
 type crowd struct {
-	epoll   int
-	streams map[int]*stream
-	events  [256]syscall.EpollEvent
-	buffer  []byte
+	handshake string
+	epoll     int
+	streams   map[int]*stream
+	events    [256]syscall.EpollEvent
+	buffer    []byte
 
 	// awaited is how many messages each socket should come to have, and arrived how many sockets do.
 	awaited, arrived int
@@ -40,12 +44,12 @@ type wave struct {
 }
 
 // gather connects all at once, and returns when each socket has been greeted.
-func gather(ctx context.Context, address string, count int) (_ *crowd, err error) {
+func gather(ctx context.Context, address, handshake string, count int) (_ *crowd, err error) {
 	target, err := netip.ParseAddrPort(address)
 	if err != nil {
 		return nil, err
 	}
-	c := &crowd{streams: make(map[int]*stream, count), buffer: make([]byte, 1<<20), awaited: 1}
+	c := &crowd{handshake: handshake, streams: make(map[int]*stream, count), buffer: make([]byte, 1<<20), awaited: 1}
 	if c.epoll, err = syscall.EpollCreate1(syscall.EPOLL_CLOEXEC); err != nil {
 		return nil, err
 	}
@@ -119,7 +123,7 @@ func (c *crowd) poll() error {
 	began := time.Now()
 	for i := 0; i < ready && err == nil; i++ {
 		if fd := int(c.events[i].Fd); c.events[i].Events&syscall.EPOLLOUT != 0 {
-			err = cmp.Or(send(fd, handshake), c.watch(syscall.EPOLL_CTL_MOD, fd, syscall.EPOLLIN))
+			err = cmp.Or(send(fd, c.handshake), c.watch(syscall.EPOLL_CTL_MOD, fd, syscall.EPOLLIN))
 		} else {
 			err = c.receive(fd)
 		}

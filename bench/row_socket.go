@@ -24,8 +24,8 @@ type pusher struct {
 	crowd  *crowd
 }
 
-func (s *pusher) gather(ctx context.Context, count int) (err error) {
-	s.crowd, err = gather(ctx, s.server.address, count)
+func (s *pusher) gather(ctx context.Context, handshake string, count int) (err error) {
+	s.crowd, err = gather(ctx, s.server.address, handshake, count)
 	return err
 }
 
@@ -40,6 +40,7 @@ func (s *pusher) close() {
 func (in *installation) socketJobs() []job {
 	return []job{
 		{[]string{in.row("sockets/change"), in.row("sockets/memory")}, in.measureFanOut},
+		single(in.row("sockets/compressed"), in.measureCompressed),
 		single(in.row("sockets/stalled"), in.measureStalled),
 		{[]string{in.row("sockets/reconnect"), in.row("sockets/reconnect/page")}, in.measureReconnect},
 	}
@@ -94,7 +95,7 @@ func (in *installation) measureFanOut(ctx context.Context, _ []string) (map[stri
 		if err != nil {
 			return 0, err
 		}
-		if err := s.gather(ctx, in.sockets); err != nil {
+		if err := s.gather(ctx, plainHandshake, in.sockets); err != nil {
 			return 0, err
 		}
 		took, err := seen.firstToLast(ctx, s.crowd, s.change)
@@ -114,6 +115,18 @@ func (in *installation) measureFanOut(ctx context.Context, _ []string) (map[stri
 		in.row("sockets/change"): change,
 		in.row("sockets/memory"): {unit: "KiB", portal: sides[0].extra, baseline: sides[1].extra, target: ratioAtMost(0.5), note: "growth in PSS for each socket, after the changes"},
 	}, nil
+}
+
+// measureCompressed has no target, as only the portal compresses.
+func (in *installation) measureCompressed(ctx context.Context) (figure, error) {
+	f, _, err := in.contest(ctx, in.row("sockets/compressed"), func(s *pusher, seen *contender) (float64, error) {
+		if err := s.gather(ctx, browserHandshake, in.sockets); err != nil {
+			return 0, err
+		}
+		return seen.firstToLast(ctx, s.crowd, s.change)
+	})
+	f.note += ", which does not compress; first to last"
+	return f, err
 }
 
 // firstToLast is the median over a few changes.
@@ -136,7 +149,7 @@ func (in *installation) measureStalled(ctx context.Context) (f figure, err error
 		return f, err
 	}
 	defer p.stop()
-	c, err := gather(ctx, p.address, in.sockets)
+	c, err := gather(ctx, p.address, plainHandshake, in.sockets)
 	if err != nil {
 		return f, err
 	}
@@ -168,7 +181,7 @@ func (in *installation) measureStalled(ctx context.Context) (f figure, err error
 // measureReconnect drops every socket, and opens them again while the server is still closing the old ones.
 func (in *installation) measureReconnect(ctx context.Context, _ []string) (map[string]figure, error) {
 	all, sides, err := in.contest(ctx, in.row("sockets/reconnect"), func(s *pusher, seen *contender) (float64, error) {
-		if err := s.gather(ctx, in.sockets); err != nil {
+		if err := s.gather(ctx, plainHandshake, in.sockets); err != nil {
 			return 0, err
 		}
 		s.crowd.close()
@@ -180,7 +193,7 @@ func (in *installation) measureReconnect(ctx context.Context, _ []string) (map[s
 			return err
 		})
 		began := time.Now()
-		if err := cmp.Or(s.gather(ctx, in.sockets), stop()); err != nil {
+		if err := cmp.Or(s.gather(ctx, plainHandshake, in.sockets), stop()); err != nil {
 			return 0, err
 		}
 		seen.extra = append(seen.extra, slices.Max(visits))

@@ -38,7 +38,7 @@ func stall(ctx context.Context, address string, push func() error) (readers stal
 			return readers, err
 		}
 		readers = append(readers, conn)
-		if _, err := io.WriteString(conn, handshake); err != nil {
+		if _, err := io.WriteString(conn, plainHandshake); err != nil {
 			return readers, err
 		}
 	}
