@@ -68,7 +68,7 @@ func (p *past) live(id string, age int, episodes ...episode) {
 	p.ledger.Records[id] = ledger.Records[id]
 }
 
-func (p *past) summary() *uptime.Summary { return p.ledger.Summarize(p.catalog, p.now, time.UTC) }
+func (p *past) summary() *uptime.Summary { return p.ledger.Summarize(nil, p.catalog, p.now, time.UTC) }
 
 func (p *past) render(tb testing.TB, history *uptime.Summary) []byte {
 	tb.Helper()

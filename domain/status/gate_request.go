@@ -70,14 +70,16 @@ func (g *Gate) Request(request Request) (Verdict, error) {
 	if allowed, err := g.Allows(request); !allowed {
 		return Verdict{}, err
 	}
-	_, reason := g.place(target(request.Path), true)
-	request.Admin = false
-	if reason == "" && isRead(request.Method) {
-		reason = ReadOnlyMethod
-	} else if toAnyone, _ := g.Allows(request); !toAnyone {
-		reason = AdminOverride
+	if _, exemption := g.place(target(request.Path), true); exemption != "" {
+		return Verdict{Allowed: true, BypassReason: exemption}, nil
 	}
-	return Verdict{Allowed: true, BypassReason: reason}, nil
+	if isRead(request.Method) {
+		return Verdict{Allowed: true, BypassReason: ReadOnlyMethod}, nil
+	}
+	if toAnyone, _ := g.Allows(Request{Method: request.Method, Path: request.Path, Scope: request.Scope}); !toAnyone {
+		return Verdict{Allowed: true, BypassReason: AdminOverride}, nil
+	}
+	return Verdict{Allowed: true}, nil
 }
 
 func isRead(method string) bool { return method == "GET" || method == "HEAD" || method == "OPTIONS" }
@@ -115,8 +117,8 @@ func (g *Gate) Refusal(request Request, now time.Time) Refusal {
 
 // place reports whether a write is locked, either already or by any route of its path.
 // If it is, place also returns the exemption that every route has, or "".
-func (g *Gate) place(path target, locked bool) (_ bool, exemption BypassReason) {
-	exemption = StatusOrHealthRoute
+func (g *Gate) place(path target, already bool) (locked bool, exemption BypassReason) {
+	locked, exemption = already, StatusOrHealthRoute
 	for r := range path.routes {
 		name := r.afterAPIPrefix()
 		locked = locked || g.owns(r, name, anyScope)
@@ -125,7 +127,7 @@ func (g *Gate) place(path target, locked bool) (_ bool, exemption BypassReason) 
 			exemption = ""
 		case !locked && !r.ambiguous:
 			return false, "" // No other route can lock it.
-		case isStatusRoute(r, name):
+		case isStatusRoute(r, name): // It keeps the exemption of the routes before it.
 		case g.exempt.matches(r, 0, formatSuffix, anyScope):
 			exemption = ExemptPath
 		default:

@@ -63,7 +63,7 @@ func (l timeline) spell(shown status.ComponentView, from time.Time, length time.
 }
 
 func (l timeline) history(now time.Time) *uptime.History {
-	return l.ledger.Summarize(catalog, now, l.zone).Components["api"]
+	return l.ledger.Summarize(nil, catalog, now, l.zone).Components["api"]
 }
 
 func wantUptime(t *testing.T, history *uptime.History, want string) {

@@ -32,15 +32,10 @@ type History struct {
 	CountedFrom Date
 }
 
-// Summarize returns the history of each component in the catalog, with open intervals counted up to now.
-func (l Ledger) Summarize(catalog *status.Catalog, now time.Time, zone *time.Location) *Summary {
-	return l.SummarizeAfter(nil, catalog, now, zone)
-}
-
-// SummarizeAfter is [Ledger.Summarize] at the cost of what has changed since
-// earlier, which may be nil. A component that has only stayed up keeps its
-// very [History], for [quietLifetime] at most.
-func (l Ledger) SummarizeAfter(earlier *Summary, catalog *status.Catalog, now time.Time, zone *time.Location) *Summary {
+// Summarize returns the history of each component in the catalog, with open
+// intervals counted up to now. A component that has only stayed up since
+// earlier, which may be nil, keeps its very [History], for [quietLifetime] at most.
+func (l Ledger) Summarize(earlier *Summary, catalog *status.Catalog, now time.Time, zone *time.Location) *Summary {
 	now = normalize(now)
 	days := newCalendar(now, zone)
 	if earlier == nil || earlier.zone != zone || earlier.Oldest != days.oldest || now.Sub(earlier.since).Abs() >= quietLifetime {

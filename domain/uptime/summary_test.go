@@ -35,7 +35,7 @@ func TestASummaryKeepsOnlyTheTimeUpFromTheOneBefore(t *testing.T) {
 				line.ledger = line.ledger.Restate(map[string][]*uptime.Stretch{id: nil}, now)
 			}
 			earlier := summary
-			summary = line.ledger.SummarizeAfter(earlier, catalog, now, line.zone)
+			summary = line.ledger.Summarize(earlier, catalog, now, line.zone)
 			got, want := summary.Components["api"], line.history(now)
 			if lag := want.Spent[uptime.Up] - got.Spent[uptime.Up]; lag < 0 || lag >= time.Minute || !reflect.DeepEqual(withoutTimeUp(*got), withoutTimeUp(*want)) {
 				t.Fatalf("seed %d at %v: spent %v, want %v", seed, now, got.Spent, want.Spent)

@@ -41,6 +41,9 @@ func (s *socket) readUntilClosed() {
 // exitIfDrained ends the reader's goroutine from a handler, as NextReader does
 // not return for a control frame, and an error would fail it for good. gorilla
 // has consumed the frame and holds no lock, so the next reader can go on.
+//
+// That, and that its buffer can be swapped while it is empty, is true of v1.5.3
+// and not promised. TestEveryPingIsAnsweredHoweverTheBytesArrive guards an upgrade.
 func (s *socket) exitIfDrained() {
 	if s.inbox.Buffered() == 0 {
 		runtime.Goexit()

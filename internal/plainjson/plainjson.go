@@ -20,8 +20,9 @@ func Marshal(value any) ([]byte, error) {
 	return bytes.TrimSuffix(encoded.Bytes(), []byte("\n")), nil
 }
 
-// MarshalAround is [Marshal] with encoded in place of the first member that has
-// this name and is null. Unlike a [json.RawMessage], encoded is not parsed again.
+// MarshalAround is [Marshal] with encoded in place of the first member, at any
+// depth, that has this name and is null. Unlike a [json.RawMessage], encoded
+// is not parsed again.
 func MarshalAround(value any, name string, encoded []byte) ([]byte, error) {
 	frame, err := Marshal(value)
 	if err != nil {

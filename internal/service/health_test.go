@@ -51,7 +51,7 @@ func (w *watched) wantSpent(component string, condition uptime.Condition, want t
 	if condition == uptime.NoData {
 		want += 9 * time.Hour
 	}
-	history := w.uptime.Summarize(probedSetup().Catalog, w.clock.now(), time.UTC).Components[component]
+	history := w.uptime.Summarize(nil, probedSetup().Catalog, w.clock.now(), time.UTC).Components[component]
 	if got := history.Days[uptime.Window-1].Spent[condition]; got != want {
 		w.t.Errorf("%s spent %v in condition %v, want %v", component, got, condition, want)
 	}

@@ -24,7 +24,7 @@ func BenchmarkStoredIncidents(b *testing.B) {
 			options := testOptions(db, c)
 			options.SaveDir = b.TempDir()
 			options.Publish = func(situation *status.Situation, ledger uptime.Ledger) {
-				ledger.Summarize(situation.Catalog, c.now(), time.UTC)
+				ledger.Summarize(nil, situation.Catalog, c.now(), time.UTC)
 			}
 			started := func(b *testing.B) *Service {
 				b.Helper()

@@ -68,7 +68,7 @@ func TestCorrectingMaintenanceRewordsItsDaysAlone(t *testing.T) {
 	f.tell(CorrectIncident{id, IncidentCorrection{Title: new("Moving a customer")}})
 	f.tell(CorrectUpdate{id, updates[len(updates)-1].ID, UpdateCorrection{Message: new("Moving **another**")}})
 	var causes []string
-	for _, bar := range f.ledger.uptime.Summarize(f.setup.Catalog, c.now(), time.UTC).Components["api"].Days {
+	for _, bar := range f.ledger.uptime.Summarize(nil, f.setup.Catalog, c.now(), time.UTC).Components["api"].Days {
 		for _, cause := range bar.Causes {
 			if cause.Condition == uptime.Maintenance {
 				causes = append(causes, cause.Cause)

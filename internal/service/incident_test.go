@@ -62,7 +62,7 @@ func (f fixture) wantSteps(id string, want ...incident.Status) {
 }
 
 func (f fixture) timeSpent(component string) uptime.Durations {
-	return f.ledger.uptime.Summarize(f.setup.Catalog, f.clock.now(), time.UTC).Components[component].Spent
+	return f.ledger.uptime.Summarize(nil, f.setup.Catalog, f.clock.now(), time.UTC).Components[component].Spent
 }
 
 // wantSameAsFreshStart checks that what is kept up in memory is what the database holds.
@@ -79,7 +79,7 @@ func (f fixture) wantSameAsFreshStart() {
 	shown := func(l ledger) map[string]any {
 		return map[string]any{
 			"view": status.Resolve(f.setup.Catalog, l.facts, f.clock.now()), "history": l.history, "recent": l.recent,
-			"uptime": l.uptime.Summarize(f.setup.Catalog, f.clock.now(), time.UTC), "incident revision": l.facts.IncidentRevision,
+			"uptime": l.uptime.Summarize(nil, f.setup.Catalog, f.clock.now(), time.UTC), "incident revision": l.facts.IncidentRevision,
 		}
 	}
 	want := shown(stored)

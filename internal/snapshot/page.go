@@ -48,7 +48,7 @@ func (p *press) renew(kept *page, site *views.Site, situation *status.Situation,
 func (p *press) render(site *views.Site, situation *status.Situation, past uptime.Ledger) (*Resource, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.history = past.SummarizeAfter(p.history, p.catalog, situation.Public.GeneratedAt, site.Zone)
+	p.history = past.Summarize(p.history, p.catalog, situation.Public.GeneratedAt, site.Zone)
 	p.news = views.NewNews(situation, p.news)
 
 	// The page is about as long as the last, which may be megabytes.
