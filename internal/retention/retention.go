@@ -61,14 +61,14 @@ func Sweep(ctx context.Context, db *store.Store, stated config.Retention, now ti
 	return errors.Join(append(failures, mendCounts(ctx, db))...)
 }
 
-// mendCounts takes the writers' turn only if the counts are wrong.
+// mendCounts takes the writers' turn only if the counts do not add up.
 func mendCounts(ctx context.Context, db *store.Store) error {
-	var areRight bool
+	var addUp bool
 	err := db.View(ctx, func(tx *store.Tx) (err error) {
-		areRight, err = tx.HasSubscriberCountsRight()
+		addUp, err = tx.SubscriberCountsAddUp()
 		return err
 	})
-	if err != nil || areRight {
+	if err != nil || addUp {
 		return err
 	}
 	return db.Update(ctx, (*store.Tx).RecountSubscribers)

@@ -179,9 +179,9 @@ func TestSubscribersWhomAnOlderVersionAddedAreCounted(t *testing.T) {
 		must(t, db.View(t.Context(), func(tx *store.Tx) error {
 			counts, err := tx.CountSubscribers(now())
 			must(t, err)
-			areRight, err := tx.HasSubscriberCountsRight()
-			if counts.Confirmed != 3 || counts.Everything != 3 || !areRight {
-				t.Errorf("the counts are %+v, and taken for right: %t", counts, areRight)
+			addUp, err := tx.SubscriberCountsAddUp()
+			if counts.Confirmed != 3 || counts.Everything != 3 || !addUp {
+				t.Errorf("the counts are %+v, and add up: %t", counts, addUp)
 			}
 			return err
 		}))

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"maps"
 	"slices"
 	"time"
 )
@@ -11,8 +10,6 @@ const (
 	allSubscribers = "(all)"
 	choseNothing   = "(none)"
 )
-
-const keptCounts = `SELECT name, total FROM subscriber_counts WHERE total <> 0`
 
 // SubscriberCounts say how many hear of what.
 type SubscriberCounts struct {
@@ -26,7 +23,7 @@ type SubscriberCounts struct {
 
 // CountSubscribers takes as long for a million as for ten, as each change keeps the counts.
 func (tx *Tx) CountSubscribers(now time.Time) (SubscriberCounts, error) {
-	totals, err := tx.tally(keptCounts)
+	totals, err := tx.tally(`SELECT name, total FROM subscriber_counts WHERE total > 0`)
 	if err != nil {
 		return SubscriberCounts{}, err
 	}
@@ -38,15 +35,14 @@ func (tx *Tx) CountSubscribers(now time.Time) (SubscriberCounts, error) {
 	return counts, err
 }
 
-// HasSubscriberCountsRight counts every subscriber, and compares. A version
-// from before the counts, as in a rolling upgrade, does not keep them.
-func (tx *Tx) HasSubscriberCountsRight() (bool, error) {
-	kept, err := tx.tally(keptCounts)
-	if err != nil {
-		return false, err
-	}
-	counted, err := tx.tally(counting("TRUE"), +1)
-	return maps.Equal(kept, counted), err
+// SubscriberCountsAddUp compares their sums with the tables' lengths, which is quick.
+// A version from before the counts, as in a rolling upgrade, does not keep them.
+func (tx *Tx) SubscriberCountsAddUp() (addUp bool, err error) {
+	err = tx.db.Raw(`SELECT
+		(SELECT COUNT(*) FROM subscribers) = (SELECT COALESCE(SUM(total), 0) FROM subscriber_counts WHERE name = @all) AND
+		(SELECT COUNT(*) FROM subscriber_components) = (SELECT COALESCE(SUM(total), 0) FROM subscriber_counts WHERE name NOT IN (@all, @none))`,
+		map[string]any{"all": allSubscribers, "none": choseNothing}).Row().Scan(&addUp)
+	return addUp, err
 }
 
 // RecountSubscribers replaces the counts.
@@ -59,19 +55,15 @@ func (tx *Tx) RecountSubscribers() error {
 
 // adjustCounts counts each subscriber who meets a condition in, with a step of 1, or out, with -1.
 func (tx *Tx) adjustCounts(step int, condition string, values ...any) error {
-	return tx.db.Exec(`INSERT INTO subscriber_counts (name, total) `+counting(condition)+`
+	return tx.db.Exec(`INSERT INTO subscriber_counts (name, total)
+		SELECT name, COUNT(*) * ? FROM (
+			SELECT '`+allSubscribers+`' AS name FROM subscribers WHERE `+condition+`
+			UNION ALL
+			SELECT COALESCE(component, '`+choseNothing+`') FROM subscribers
+			LEFT JOIN subscriber_components ON subscriber_id = id WHERE `+condition+`
+		) AS counted GROUP BY name
 		ON CONFLICT (name) DO UPDATE SET total = subscriber_counts.total + excluded.total`,
 		slices.Concat([]any{step}, values, values)...).Error
-}
-
-// counting returns a query that takes a step, and then the condition's values twice.
-func counting(condition string) string {
-	return `SELECT name, COUNT(*) * ? AS total FROM (
-			SELECT '` + allSubscribers + `' AS name FROM subscribers WHERE ` + condition + `
-			UNION ALL
-			SELECT COALESCE(component, '` + choseNothing + `') FROM subscribers
-			LEFT JOIN subscriber_components ON subscriber_id = id WHERE ` + condition + `
-		) AS counted GROUP BY name`
 }
 
 // tally runs a query for the columns name and total.

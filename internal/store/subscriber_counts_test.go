@@ -45,6 +45,9 @@ func TestSubscriberCountsFollowEveryChange(t *testing.T) {
 						want.ByComponent[component]++
 					}
 				}
+				if addUp, err := tx.SubscriberCountsAddUp(); !addUp {
+					t.Fatalf("the counts do not add up after step %d: %v", step, err)
+				}
 				got, err := tx.CountSubscribers(time.Now())
 				must(t, err)
 				if diff := cmp.Diff(want, got); diff != "" {
