@@ -194,6 +194,7 @@ func BenchmarkStoredIncidents(b *testing.B) {
 				b.ReportAllocs()
 				for i := 0; b.Loop(); i++ {
 					p.submit(service.Pause{Scope: "trading", Reason: fmt.Sprintf("Step %d of the repair.", i)})
+					p.do(request{path: "/", headers: headers{"Accept-Encoding": "gzip"}}).check(b, want{status: 200})
 				}
 			})
 		})
