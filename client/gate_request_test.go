@@ -118,8 +118,8 @@ func allowedWrite(tb testing.TB, view *status.PublicView) func() {
 }
 
 func TestAnAllowedWriteAllocatesNothing(t *testing.T) {
-	wantValue(t, "with nothing blocked", testing.AllocsPerRun(1000, allowedWrite(t, viewAt(1))), 0)
-	wantValue(t, "with another scope paused", testing.AllocsPerRun(1000, allowedWrite(t, viewAt(1, "payments"))), 0)
+	wantValue(t, "with nothing blocked", gatetest.FewestAllocations(allowedWrite(t, viewAt(1))), 0)
+	wantValue(t, "with another scope paused", gatetest.FewestAllocations(allowedWrite(t, viewAt(1, "payments"))), 0)
 }
 
 func BenchmarkMiddleware(b *testing.B) {

@@ -50,21 +50,11 @@ func TestRequestGateAllocatesNothingForWhatItAllows(t *testing.T) {
 			if c.Request.Scope == "" {
 				c.Request.Scope = " Oracle "
 			}
-			if allocations := fewestAllocations(func() { _, _ = gate.Request(c.Request) }); allocations > 0 {
+			if allocations := gatetest.FewestAllocations(func() { _, _ = gate.Request(c.Request) }); allocations > 0 {
 				t.Errorf("%s: %.60s allocates %v times", situation.Name, c.Name(), allocations)
 			}
 		}
 	}
-}
-
-// fewestAllocations takes the best of several runs, as a sync.Pool drops
-// buffers at random under the race detector.
-func fewestAllocations(run func()) float64 {
-	fewest := testing.AllocsPerRun(1, run)
-	for try := 0; fewest > 0 && try < 50; try++ {
-		fewest = min(fewest, testing.AllocsPerRun(1, run))
-	}
-	return fewest
 }
 
 func TestPatternsThatStartAlikeAreAllTried(t *testing.T) {
