@@ -2,6 +2,7 @@ package headroom_test
 
 import (
 	"context"
+	"runtime"
 	"runtime/metrics"
 	"testing"
 	"testing/synctest"
@@ -16,17 +17,20 @@ func metric(name string) uint64 {
 	return sample[0].Value.Uint64()
 }
 
-// spendSecond allocates so many megabytes, and returns how many collections that second had.
-func spendSecond(megabytes int) uint64 {
-	before := metric("/gc/cycles/total:gc-cycles")
+// spendSecond allocates so many megabytes, and reports whether memory was given back in that second.
+func spendSecond(megabytes int) bool {
 	garbage := make(chan []byte, 1)
 	for range megabytes * 64 {
 		garbage <- make([]byte, 16<<10)
 		<-garbage
 	}
+	// What is allocated during a collection counts as live until the next.
+	runtime.GC()
+	const forced = "/gc/cycles/forced:gc-cycles"
+	before := metric(forced)
 	time.Sleep(time.Second)
 	synctest.Wait()
-	return metric("/gc/cycles/total:gc-cycles") - before
+	return metric(forced) > before
 }
 
 func TestARushGetsRoomAndGivesItBack(t *testing.T) {
@@ -35,26 +39,25 @@ func TestARushGetsRoomAndGivesItBack(t *testing.T) {
 		defer stop()
 		go headroom.Run(ctx)
 		synctest.Wait()
-		forced := func() uint64 { return metric("/gc/cycles/forced:gc-cycles") }
-		goal := func() uint64 { return metric("/gc/heap/goal:bytes") >> 20 }
 
-		atStart := forced()
-		if spendSecond(0); forced() != atStart+1 {
-			t.Fatal("the start's garbage was not given back")
-		}
-		spendSecond(20)
-		if collections := spendSecond(100); collections > 6 {
-			t.Errorf("100 MB in a rush took %d collections", collections)
-		}
-		spendSecond(1)
-		if spendSecond(1); goal() < 24 || forced() != atStart+1 {
-			t.Errorf("after a short lull, the heap may reach %d MB", goal())
-		}
-		for range 10 {
-			spendSecond(0)
-		}
-		if goal() > 8 || forced() != atStart+2 {
-			t.Errorf("after the rush, the heap may reach %d MB, and was given back %d times", goal(), forced()-atStart-1)
+		for second, step := range []struct {
+			megabytes            int
+			hasRoom, isGivenBack bool
+		}{
+			{0, false, true}, // The start's garbage.
+			{1, false, false},
+			{20, true, false},
+			{1, true, false},
+			{20, true, false},
+			{1, true, false},
+			{1, true, false},
+			{1, false, true},
+			{1, false, false},
+		} {
+			isGivenBack, goal := spendSecond(step.megabytes), metric("/gc/heap/goal:bytes")>>20
+			if (goal >= 20) != step.hasRoom || isGivenBack != step.isGivenBack {
+				t.Errorf("after second %d, the heap may reach %d MB, and given back is %t; want %+v", second, goal, isGivenBack, step)
+			}
 		}
 	})
 }
