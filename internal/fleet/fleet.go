@@ -21,6 +21,7 @@ import (
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/internal/config"
 	"github.com/statusportal/portal/internal/store"
+	"github.com/statusportal/portal/internal/wake"
 )
 
 // Options are what a [Fleet] works with. All are required.
@@ -74,7 +75,7 @@ func (f *Fleet) Configure(cfg config.Escalation, known redact.Known) error {
 		next.sources = append(next.sources, s)
 	}
 	f.setup.Store(next)
-	nudge(f.syncSooner)
+	wake.Nudge(f.syncSooner)
 	return nil
 }
 

@@ -92,14 +92,6 @@ func (f *Fleet) keepInSync(ctx context.Context) {
 	}
 }
 
-// nudge wakes a loop whose channel has room for one signal.
-func nudge(loop chan<- struct{}) {
-	select {
-	case loop <- struct{}{}:
-	default:
-	}
-}
-
 // pause waits out a duration or a nudge, and reports whether ctx is still going.
 func pause(ctx context.Context, duration time.Duration, nudged <-chan struct{}) bool {
 	select {

@@ -10,6 +10,7 @@ import (
 	"github.com/statusportal/portal/domain/redact"
 	"github.com/statusportal/portal/domain/sigobserve"
 	"github.com/statusportal/portal/internal/config"
+	"github.com/statusportal/portal/internal/wake"
 )
 
 // A source is one origin of events, with all that this process knows of it.
@@ -96,7 +97,7 @@ func (s *source) record(event sigobserve.Event) {
 
 func (s *source) noteTransition(t escalation.Transition) {
 	s.board.markStale()
-	nudge(s.stirred)
+	wake.Nudge(s.stirred)
 	if t.Adopted {
 		return // It was counted, logged and stored where it was made.
 	}
@@ -105,7 +106,7 @@ func (s *source) noteTransition(t escalation.Transition) {
 	if t.Reason != sigobserve.ReasonReleased {
 		t.Since = storable(t.Since)
 		s.journal.add(t)
-		nudge(s.syncSooner)
+		wake.Nudge(s.syncSooner)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/wake"
 )
 
 // A Duty is this replica's part in probing. The zero Duty is that of a portal on its own.
@@ -35,7 +36,7 @@ func (r *Runner) Assign(duty Duty, stored map[string]status.DependencyState) {
 			m.rest()
 		}
 		if wasWaiting && !duty.HasCompany {
-			nudge(m.beaten)
+			wake.Nudge(m.beaten)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/statusportal/portal/domain/fault"
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/wake"
 )
 
 // saveWait is how long a beat's sender is kept waiting for the database.
@@ -63,10 +64,10 @@ func (r *Runner) takeBeat(id string) (attempted <-chan struct{}, found bool) {
 	}
 	m.lastBeat = time.Now()
 	r.recordBeatLocked(m)
-	nudge(m.beaten)
+	wake.Nudge(m.beaten)
 
 	r.ledger.unsaved[id] = m.lastBeat
-	nudge(r.ledgerWork)
+	wake.Nudge(r.ledgerWork)
 	return r.ledger.attempted, true
 }
 

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/statusportal/portal/internal/wake"
 )
 
 const (
@@ -48,7 +50,7 @@ func (r *Runner) ReloadBeats() {
 	defer r.mu.Unlock()
 	if slices.ContainsFunc(r.monitors, (*monitor).isHeartbeat) {
 		r.ledger.needsLoad = true
-		nudge(r.ledgerWork)
+		wake.Nudge(r.ledgerWork)
 	}
 }
 
@@ -155,7 +157,7 @@ func (r *Runner) adopt(beats, graces map[string]time.Time, readAt time.Time) map
 		if from := m.countsFrom(m.spec.Interval); from.After(m.lastBeat) && from.After(graces[id]) {
 			granted[id] = from
 		}
-		nudge(m.beaten)
+		wake.Nudge(m.beaten)
 	}
 	return granted
 }

@@ -111,11 +111,3 @@ func (r *Runner) Diagnostics() []status.Diagnostic {
 	}
 	return diagnostics
 }
-
-// nudge wakes the reader of a channel that has room for one signal.
-func nudge(signal chan<- struct{}) {
-	select {
-	case signal <- struct{}{}:
-	default:
-	}
-}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"time"
+
+	"github.com/statusportal/portal/internal/wake"
 )
 
 const (
@@ -25,7 +27,7 @@ func (r *Runner) startLocked(m *monitor) {
 			m.listeningSince = now
 		}
 		r.ledger.needsLoad = true
-		nudge(r.ledgerWork)
+		wake.Nudge(r.ledgerWork)
 		r.workers.Go(func() { r.watchHeartbeat(m) })
 	case m.target != nil && m.isOwn:
 		r.scheduleLocked(m, now)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/wake"
 )
 
 const (
@@ -44,8 +45,8 @@ func (s *Service) ObserveHealth(dependency string, state status.DependencyState)
 	s.verdicts[dependency] = state
 	s.hurry.Store(true)
 	s.hasUnshownVerdict.Store(true)
-	nudge(s.syncSooner)
-	nudge(s.tickSooner)
+	wake.Nudge(s.syncSooner)
+	wake.Nudge(s.tickSooner)
 }
 
 // Diagnostics describes the portal's own database, and then each dependency that is probed.

@@ -33,10 +33,7 @@ func (s *Service) SubmitOnce(ctx context.Context, caller access.Caller, request 
 		if err != nil {
 			return nil, err
 		}
-		s.mu.Lock()
-		situation := s.situationLocked(txn.ledger, txn.now)
-		s.mu.Unlock()
-		return s.encodeAnswer(situation, windowID)
+		return s.encodeAnswer(s.situationAfter(txn), windowID)
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/statusportal/portal/domain/status"
+	"github.com/statusportal/portal/internal/wake"
 )
 
 // SetOthers takes the setups of the other replicas. Each replica shows its own,
@@ -24,7 +25,7 @@ func (s *Service) rejoinLocked() {
 	if joint := join(append([]Setup{*s.setup}, s.others...)); !reflect.DeepEqual(joint, *s.joint) {
 		s.joint = &joint
 		s.hurry.Store(true)
-		nudge(s.syncSooner)
+		wake.Nudge(s.syncSooner)
 	}
 }
 

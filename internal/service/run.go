@@ -84,10 +84,3 @@ func repeat(ctx context.Context, nudged <-chan struct{}, wait func() time.Durati
 	}
 	return nil
 }
-
-func nudge(loop chan<- struct{}) {
-	select {
-	case loop <- struct{}{}:
-	default:
-	}
-}

@@ -17,6 +17,7 @@ import (
 	"github.com/statusportal/portal/internal/plainjson"
 	"github.com/statusportal/portal/internal/store"
 	"github.com/statusportal/portal/internal/vault"
+	"github.com/statusportal/portal/internal/wake"
 )
 
 // Options are what a [Service] works with.
@@ -181,7 +182,7 @@ func (s *Service) situationLocked(current ledger, now time.Time) *status.Situati
 
 // publishLocked publishes nothing while nothing is known: unknown never means open.
 func (s *Service) publishLocked() {
-	nudge(s.syncSooner)
+	wake.Nudge(s.syncSooner)
 	s.hasUnshownVerdict.Store(false)
 	if s.ledger.facts.Revision == 0 {
 		return
@@ -192,5 +193,5 @@ func (s *Service) publishLocked() {
 	}
 	s.situation.Store(situation)
 	s.options.Publish(situation, past)
-	nudge(s.tickSooner)
+	wake.Nudge(s.tickSooner)
 }
