@@ -66,8 +66,14 @@ func (r *run) fanOut(ctx context.Context) (*retry.Failure, error) {
 	return nil, river.JobSnooze(0)
 }
 
+// nextBatch also reads the notice again, which a correction may have reworded.
 func (r *run) nextBatch(ctx context.Context) (batch []posting, err error) {
 	err = r.store.View(ctx, func(tx *store.Tx) error {
+		notice, err := loadNotice(tx, r.delivery.NoticeID)
+		if err != nil {
+			return err
+		}
+		r.notice = notice
 		ids, err := tx.Audience(r.notice.Components, r.delivery.Reached, r.delivery.LastSubscriber, batchSize)
 		for _, id := range ids {
 			batch = append(batch, posting{subscriberID: id})

@@ -12,7 +12,7 @@ import (
 	"github.com/statusportal/portal/views"
 )
 
-// A notice is one thing to tell, in the words that it had when it happened.
+// A notice is one thing to tell, as it stood when it happened, but for corrected words.
 // All its text is the portal's own, or has been redacted.
 type notice struct {
 	// ID is the webhook-id, and begins each Message-ID.
@@ -68,19 +68,29 @@ func (n *notice) mail() views.Mail {
 
 // save reports false if a notice with the same id has been stored before.
 func (n *notice) save(tx *store.Tx) (bool, error) {
-	content, err := json.Marshal(n)
+	row, err := n.row()
 	if err != nil {
 		return false, err
 	}
-	return tx.AddNotice(store.Notice{ID: n.ID, Event: n.Event, Title: n.mail().Headline(), Content: string(content), CreatedAt: n.At})
+	return tx.AddNotice(row)
 }
 
+func (n *notice) row() (store.Notice, error) {
+	content, err := json.Marshal(n)
+	return store.Notice{ID: n.ID, Event: n.Event, Title: n.mail().Headline(), Content: string(content), CreatedAt: n.At}, err
+}
+
+// loadNotice leaves the notice's data as it is encoded.
 func loadNotice(tx *store.Tx, id string) (*notice, error) {
+	return loadNoticeWith(tx, id, new(json.RawMessage))
+}
+
+func loadNoticeWith(tx *store.Tx, id string, data any) (*notice, error) {
 	stored, err := tx.Notice(id)
 	if err != nil {
 		return nil, err
 	}
-	loaded := &notice{Data: new(json.RawMessage)}
+	loaded := &notice{Data: data}
 	return loaded, json.Unmarshal([]byte(stored.Content), loaded)
 }
 

@@ -59,12 +59,9 @@ type timelineData struct {
 // timelineNotice returns a notice about an update, or with a zero one about the timeline as it stands.
 func timelineNotice(site *views.Site, catalog *status.Catalog, words wording, post incident.Post, now time.Time) *notice {
 	timeline := post.Incident
-	n := newNotice(words.event, everyone, now, headline(timeline.Title, "Service notice"))
-	n.Status, n.Route, n.Components = words.label, "/incidents/"+url.PathEscape(timeline.ID), timeline.Components
-	// A window's reason of one line is both its title and its message.
-	if text := markdown.Plain(post.Update.Message); text != n.Title {
-		n.HTML, n.Text = markdown.HTML(post.Update.Message), text
-	}
+	n := newNotice(words.event, everyone, now, titleOf(timeline))
+	n.Status, n.Route, n.Components = words.label, routeOf(timeline), timeline.Components
+	n.quote(post.Update)
 
 	look := views.MailLookOf(timeline)
 	n.Status, n.Tone = look.Qualify(n.Status), look.Tone
@@ -80,6 +77,20 @@ func timelineNotice(site *views.Site, catalog *status.Catalog, words wording, po
 		ScheduledFor: timeline.ScheduledFor, ScheduledUntil: timeline.ScheduledUntil, Update: post.Update,
 	}
 	return n
+}
+
+func titleOf(timeline *incident.Incident) string { return headline(timeline.Title, "Service notice") }
+
+func routeOf(timeline *incident.Incident) string {
+	return views.IncidentRoute(url.PathEscape(timeline.ID))
+}
+
+// quote sets the message, unless that repeats the title, as a window's reason of one line does.
+func (n *notice) quote(update incident.Update) {
+	n.HTML, n.Text = "", ""
+	if text := markdown.Plain(update.Message); text != n.Title {
+		n.HTML, n.Text = markdown.HTML(update.Message), text
+	}
 }
 
 func postNotice(site *views.Site, news service.News, post incident.Post) *notice {

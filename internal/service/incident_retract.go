@@ -30,6 +30,7 @@ func (s *Service) retract(txn *transaction, edit incidentEdit) error {
 		return nil
 	}
 	after := edit.After
+	txn.news.Reworded = append(txn.news.Reworded, after)
 	if after.Kind == incident.Maintenance {
 		txn.ledger.uptime = txn.ledger.uptime.Reword(old, corrected, after.StartedAt, cmp.Or(after.ResolvedAt, txn.now), txn.setup.Zone)
 	}

@@ -9,7 +9,7 @@ import (
 // A Notice is one thing to tell, stored once for all its deliveries.
 type Notice struct {
 	ID, Event, Title string
-	// Content is JSON that the store does not read.
+	// Content is JSON that the store does not decode.
 	Content   string
 	CreatedAt time.Time
 }
@@ -24,6 +24,17 @@ func (tx *Tx) AddNotice(notice Notice) (bool, error) {
 func (tx *Tx) Notice(id string) (notice Notice, err error) {
 	err = tx.db.Where("id = ?", id).Take(&notice).Error
 	return notice, err
+}
+
+// NoticesMentioning returns the ids of those whose event has a prefix and whose content may hold a text.
+func (tx *Tx) NoticesMentioning(text, eventPrefix string) (ids []string, err error) {
+	err = tx.db.Model(&Notice{}).Where("event LIKE ? AND content LIKE ?", eventPrefix+"%", "%"+text+"%").Pluck("id", &ids).Error
+	return ids, err
+}
+
+// RewordNotice replaces a notice's title and content.
+func (tx *Tx) RewordNotice(notice Notice) error {
+	return tx.db.Select("title", "content").Updates(&notice).Error
 }
 
 // PruneNotices removes those from before a time that have no delivery.
