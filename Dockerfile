@@ -5,6 +5,7 @@ RUN go mod download
 COPY . .
 ARG TARGETOS TARGETARCH VERSION
 RUN GOOS=$TARGETOS GOARCH=$TARGETARCH make build VERSION=$VERSION
+RUN GOOS=$TARGETOS GOARCH=$TARGETARCH deploy/licences.sh out/licences && cp LICENSE out
 # The image has no shell to make its folder with.
 RUN mkdir -m 700 -p out/data
 

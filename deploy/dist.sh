@@ -15,6 +15,7 @@ for platform; do
 	name=portal_${version}_${os}_$arch
 	mkdir -p "$stage/$name/deploy"
 	GOOS=$os GOARCH=$arch make --no-print-directory build VERSION="$version" BINARY="$stage/$name/portal$(GOOS=$os go env GOEXE)"
+	GOOS=$os GOARCH=$arch deploy/licences.sh "$stage/$name/licences"
 	cp -R LICENSE README.md docs examples "$stage/$name"
 	cp deploy/portal.service "$stage/$name/deploy"
 
