@@ -54,7 +54,11 @@ func (s *Service) lookUp(
 		defer cancel()
 	}
 
-	stored, err := view(ctx, s, func(tx *store.Tx) (store.Credential, error) { return tx.Credential(hash) })
+	var stored store.Credential
+	err := s.store.Glance(ctx, func(tx *store.Tx) (err error) {
+		stored, err = tx.Credential(hash)
+		return err
+	})
 	switch {
 	case err != nil && isGood(listed):
 		return listed, nil

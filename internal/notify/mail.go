@@ -29,7 +29,7 @@ func (n *Notifier) write(ctx context.Context, site *views.Site, notice *notice, 
 // before each mail, so that leaving takes effect in the middle of a batch.
 func (r *run) letterTo(ctx context.Context, subscriberID int64) (*mailer.Letter, error) {
 	var subscriber *store.Subscriber
-	err := r.store.View(ctx, func(tx *store.Tx) (err error) {
+	err := r.store.Glance(ctx, func(tx *store.Tx) (err error) {
 		subscriber, err = tx.Subscriber(subscriberID)
 		return err
 	})

@@ -18,8 +18,8 @@ type dialect struct {
 	lockWriters string
 	// readIsolation gives all the queries of one view the same state.
 	readIsolation sql.IsolationLevel
-	// retryBegin, if set, says whether a transaction that could not begin may on the next attempt.
-	retryBegin func(err error, attempt int) bool
+	// tryAgain, if set, says whether what failed before it did anything may work on the next attempt.
+	tryAgain func(err error, attempt int) bool
 	// migrationLock, if set, makes the lock that is held across migrations.
 	migrationLock func() (lock.Locker, error)
 	// jobPool returns the connections that River is to use, and jobDriver its driver for them.

@@ -46,7 +46,7 @@ func OpenPostgres(url string) (*Store, error) {
 		goose:         goose.DialectPostgres,
 		lockWriters:   lockPostgresWriters,
 		readIsolation: sql.LevelRepeatableRead,
-		retryBegin:    onDeadConnection,
+		tryAgain:      onDeadConnection,
 		migrationLock: newTableLock,
 		jobPool: func(*gorm.DB) (*sql.DB, error) {
 			pool := stdlib.OpenDB(*config)

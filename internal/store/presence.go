@@ -58,6 +58,11 @@ func (s *Store) Check(ctx context.Context, read func(*Tx) error) (err error) {
 func (s *Store) IsAway() bool { return s.presence.current().Err() != nil }
 
 func (s *Store) transactIfPresent(ctx context.Context, limit time.Duration, db *gorm.DB, options *sql.TxOptions, run func(*Tx) error) error {
+	return s.whilePresent(ctx, limit, func(ctx context.Context) error { return s.transact(ctx, db, options, run) })
+}
+
+// whilePresent gives work a context that ends at a limit, or once the database is found to be away.
+func (s *Store) whilePresent(ctx context.Context, limit time.Duration, work func(context.Context) error) error {
 	stay := s.presence.current()
 	if stay.Err() != nil {
 		return Unavailable(nil)
@@ -65,5 +70,5 @@ func (s *Store) transactIfPresent(ctx context.Context, limit time.Duration, db *
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	defer context.AfterFunc(stay, cancel)()
-	return s.transact(ctx, db, options, run)
+	return work(ctx)
 }

@@ -1,8 +1,8 @@
 // Package store keeps what is happening in SQLite or PostgreSQL.
 //
-// All access goes through [Store.Update] and [Store.View]. Updates run one at
-// a time on both databases, so a rule that is checked inside one still holds
-// when it commits.
+// All access goes through [Store.Update], [Store.View] and [Store.Glance].
+// Updates run one at a time on both databases, so a rule that is checked inside
+// one still holds when it commits.
 package store
 
 import (
@@ -81,6 +81,16 @@ func (s *Store) View(ctx context.Context, read func(*Tx) error) error {
 	return s.transactIfPresent(ctx, transactionTimeout, s.reader, s.readOptions(), read)
 }
 
+// Glance is [Store.View] for a read of one query, which needs no transaction.
+// On PostgreSQL that takes one round trip in place of three. It may call read again.
+func (s *Store) Glance(ctx context.Context, read func(*Tx) error) error {
+	return s.whilePresent(ctx, transactionTimeout, func(ctx context.Context) error {
+		return s.attempt(ctx, func() (mayRepeat bool, err error) {
+			return true, read(&Tx{db: s.reader.WithContext(ctx)})
+		})
+	})
+}
+
 func (s *Store) readOptions() *sql.TxOptions {
 	return &sql.TxOptions{ReadOnly: true, Isolation: s.dialect.readIsolation}
 }
@@ -100,22 +110,14 @@ func Unavailable(cause error) error {
 }
 
 func (s *Store) transact(ctx context.Context, db *gorm.DB, options *sql.TxOptions, run func(*Tx) error) error {
-	var (
-		tx  Tx
-		err error
-	)
-	for attempt := 0; ; attempt++ {
+	var tx Tx
+	err := s.attempt(ctx, func() (mayRepeat bool, err error) {
 		err = db.WithContext(ctx).Transaction(func(begun *gorm.DB) error {
 			tx.db = begun
 			return run(&tx)
 		}, options)
-		if tx.db != nil || ctx.Err() != nil || s.dialect.retryBegin == nil || !s.dialect.retryBegin(err, attempt) {
-			break
-		}
-	}
-	if fault.CodeOf(err) == fault.Internal && !isDefect(err) {
-		return Unavailable(err)
-	}
+		return tx.db == nil, err
+	})
 	if err != nil {
 		return err
 	}
@@ -123,6 +125,19 @@ func (s *Store) transact(ctx context.Context, db *gorm.DB, options *sql.TxOption
 		then()
 	}
 	return nil
+}
+
+// attempt gets past a connection that fails before anything has been done, and reports an outage as one.
+func (s *Store) attempt(ctx context.Context, try func() (mayRepeat bool, err error)) error {
+	for attempt := 0; ; attempt++ {
+		mayRepeat, err := try()
+		if fault.CodeOf(err) != fault.Internal || isDefect(err) {
+			return err
+		}
+		if !mayRepeat || ctx.Err() != nil || s.dialect.tryAgain == nil || !s.dialect.tryAgain(err, attempt) {
+			return Unavailable(err)
+		}
+	}
 }
 
 // isDefect reports that the database works, and refused what the portal should not have asked.

@@ -83,6 +83,34 @@ func TestAViewCannotWrite(t *testing.T) {
 	})
 }
 
+func TestAGlanceGetsPastARestartAndReportsAnOutage(t *testing.T) {
+	server := testenv.StartPostgres(t)
+	db, err := store.OpenPostgres(server.Database(t))
+	must(t, err)
+	defer db.Close()
+	must(t, db.Migrate(t.Context()))
+	must(t, db.Update(t.Context(), raiseRevision))
+	glance := func() (revision int64, err error) {
+		err = db.Glance(t.Context(), func(tx *store.Tx) (err error) {
+			revision, err = tx.Revision()
+			return err
+		})
+		return revision, err
+	}
+	_, err = glance()
+	must(t, err)
+
+	server.Stop()
+	server.Start()
+	if revision, err := glance(); err != nil || revision != 1 {
+		t.Errorf("after a restart: revision %d and %v, want 1", revision, err)
+	}
+	server.Stop()
+	if _, err := glance(); fault.CodeOf(err) != fault.Unavailable {
+		t.Errorf("in an outage: %v, want it to be unavailable", err)
+	}
+}
+
 // eachEmptyDatabase gives test a way to open a database that is not migrated, also as plain SQL.
 func eachEmptyDatabase(t *testing.T, test func(t *testing.T, open func(string) (*store.Store, error), driver, location string)) {
 	t.Helper()
