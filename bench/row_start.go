@@ -9,6 +9,9 @@ import (
 	"time"
 )
 
+// idleRound is long enough for the default rounds to take in a turn of every probe.
+const idleRound = 4 * time.Second
+
 func (in *installation) startJobs() []job {
 	return []job{
 		single(in.row("start"), in.measureStart),
@@ -41,7 +44,7 @@ func (in *installation) measureIdle(ctx context.Context, _ []string) (map[string
 	began := time.Now()
 	cpu, err := cpuDuring(p.pid(), func() (err error) {
 		resident, err = repeat(in.rounds, func() (float64, error) {
-			time.Sleep(time.Second)
+			time.Sleep(idleRound)
 			all, allErr := kibibytes(p.pid(), "Rss")
 			own, ownErr := kibibytes(p.pid(), "Anonymous")
 			anonymous = append(anonymous, own/1024)
@@ -54,7 +57,8 @@ func (in *installation) measureIdle(ctx context.Context, _ []string) (map[string
 	}
 	split := fmt.Sprintf("resident: %s of its own (RssAnon), and %s of the binary's pages (RssFile)",
 		number(median(anonymous)), number(median(resident)-median(anonymous)))
-	share, note := 100*cpu.Seconds()/time.Since(began).Seconds(), fmt.Sprintf("over %d s, with %d probes every 30 s", in.rounds, in.probes)
+	elapsed := time.Since(began).Seconds()
+	share, note := 100*cpu.Seconds()/elapsed, fmt.Sprintf("over %.0f s, with %d probes every 30 s", elapsed, in.probes)
 	return map[string]figure{
 		in.row("idle/memory"): {unit: "MiB", portal: resident, target: atMost(35), note: split},
 		in.row("idle/cpu"):    {unit: "%", portal: []float64{share}, target: atMost(1), note: note},
