@@ -160,6 +160,19 @@ func (p *portal) enlist(count int) []string {
 	return addresses
 }
 
+// startHeldSMTP closes reached at the first mail, and takes none until release is closed.
+func startHeldSMTP(tb testing.TB) (server *testenv.SMTP, reached, release chan struct{}) {
+	tb.Helper()
+	reached, release = make(chan struct{}), make(chan struct{})
+	arrive := sync.OnceFunc(func() { close(reached) })
+	server = testenv.StartSMTP(tb, testenv.SMTPOptions{Answer: func(string) int {
+		arrive()
+		<-release
+		return 0
+	}})
+	return server, reached, release
+}
+
 func through(server *testenv.SMTP, channels ...config.Channel) config.Notices {
 	email := &config.Email{Host: server.Host, Port: server.Port, From: mail.Address{Address: "status@example.test"}}
 	return config.Notices{Email: email, Channels: channels}

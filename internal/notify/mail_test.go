@@ -1,7 +1,6 @@
 package notify_test
 
 import (
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -152,13 +151,7 @@ func TestAServerThatPutsOffEveryMailIsWaitedFor(t *testing.T) {
 
 func TestLeavingMidSendStopsTheMail(t *testing.T) {
 	t.Parallel()
-	reached, release := make(chan struct{}), make(chan struct{})
-	arrive := sync.OnceFunc(func() { close(reached) })
-	server := testenv.StartSMTP(t, testenv.SMTPOptions{Answer: func(string) int {
-		arrive()
-		<-release
-		return 0
-	}})
+	server, reached, release := startHeldSMTP(t)
 	p := startPortal(t, through(server))
 	leaver := p.enlist(10)[8]
 	p.open("Slow")

@@ -2,7 +2,6 @@ package notify_test
 
 import (
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/statusportal/portal/internal/config"
@@ -58,13 +57,7 @@ func TestQueuedNoticesTakeCorrectedWords(t *testing.T) {
 
 func TestACorrectionReachesMailThatIsUnderWay(t *testing.T) {
 	t.Parallel()
-	reached, release := make(chan struct{}), make(chan struct{})
-	arrive := sync.OnceFunc(func() { close(reached) })
-	server := testenv.StartSMTP(t, testenv.SMTPOptions{Answer: func(string) int {
-		arrive()
-		<-release
-		return 0
-	}})
+	server, reached, release := startHeldSMTP(t)
 	p := startPortal(t, through(server))
 	p.enlist(100)
 	_, correct := p.openIndiscreetly()
