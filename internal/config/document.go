@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -17,6 +18,8 @@ type document struct {
 	// mappings are kept to find, in the end, the keys that no section asked for.
 	mappings []*mapping
 	visited  int
+	// noBreakLines have a no-break space, which is then the cause of their problems. They are in order.
+	noBreakLines []int
 }
 
 func newDocument(file string, lookupEnv func(string) (string, bool)) *document {
@@ -52,5 +55,9 @@ func (d *document) afford(node *yaml.Node) bool {
 }
 
 func (d *document) report(line int, format string, args ...any) {
-	d.problems = append(d.problems, Problem{File: d.file, Line: line, Cause: fmt.Sprintf(format, args...)})
+	cause := fmt.Sprintf(format, args...)
+	if _, found := slices.BinarySearch(d.noBreakLines, line); found {
+		cause = noBreakCause
+	}
+	d.problems = append(d.problems, Problem{File: d.file, Line: line, Cause: cause})
 }

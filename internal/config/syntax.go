@@ -17,8 +17,10 @@ var (
 	parserPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
 	tabIndentation = regexp.MustCompile(`^[ -]*\t`)
 	// Text copied from a web page has these in its indentation or after a key.
-	noBreakSpace = regexp.MustCompile(`(?m)^[ -]*(\w+:)?\x{A0}`)
+	noBreakSpace = regexp.MustCompile(`^[ -]*(\w+:)?\x{A0}`)
 )
+
+const noBreakCause = "a no-break space stands where a plain space belongs"
 
 // parse returns the root node of content, or nil if it is empty or not YAML.
 func (d *document) parse(content []byte) *yaml.Node {
@@ -27,6 +29,7 @@ func (d *document) parse(content []byte) *yaml.Node {
 		d.report(1, "the file is not text: %v", err)
 		return nil
 	}
+	d.noBreakLines = findNoBreakSpaces(text)
 	documents, err := parseDocuments(text)
 	if err != nil {
 		d.reportSyntax(text, err)
@@ -58,10 +61,21 @@ func parseDocuments(text []byte) ([]*yaml.Node, error) {
 	}
 }
 
+// findNoBreakSpaces returns the numbers of the lines that have one in place of YAML's own spaces.
+func findNoBreakSpaces(text []byte) (numbers []int) {
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; bytes.ContainsRune(line, '\u00a0') && noBreakSpace.Match(line) {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
 func (d *document) reportSyntax(text []byte, failure error) {
 	// The parser takes a no-break space for a letter, and stumbles only lines later.
-	if at := noBreakSpace.FindIndex(text); at != nil {
-		d.report(1+bytes.Count(text[:at[0]], []byte("\n")), "a no-break space stands where a plain space belongs")
+	if len(d.noBreakLines) > 0 {
+		d.report(d.noBreakLines[0], noBreakCause)
 		return
 	}
 	number, line := locate(text, failure)
