@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"errors"
 	"log/slog"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -69,9 +68,7 @@ func parsePostgresURL(url string) (*pgx.ConnConfig, error) {
 		config.ConnectTimeout = postgresConnectTimeout
 	}
 	// A query still takes one round trip, and leaves no prepared statement for a pooler to lose.
-	if !strings.Contains(url, "default_query_exec_mode=") {
-		config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
-	}
+	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	return config, nil
 }
 
