@@ -60,7 +60,7 @@ func newServeCommand(env environment) *cobra.Command {
 			}
 			defer release()
 			// An operator who sets GOGC has chosen a pace.
-			if _, isSet := env.lookupEnv("GOGC"); !isSet {
+			if pace, _ := env.lookupEnv("GOGC"); pace == "" {
 				go headroom.Run(cmd.Context())
 			}
 			return serve(cmd.Context(), inst, listener, watcher)
