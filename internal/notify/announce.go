@@ -12,8 +12,8 @@ import (
 // Announce queues the notices and the reminders of a change, inside its
 // transaction. Its cost does not grow with the number of subscribers.
 func (n *Notifier) Announce(tx *store.Tx, news service.News) error {
-	for _, timeline := range news.Reworded {
-		if err := reword(tx, timeline); err != nil {
+	for _, timeline := range news.Revised {
+		if err := revise(tx, news.Catalog, timeline); err != nil {
 			return err
 		}
 	}

@@ -66,7 +66,7 @@ func (r *run) fanOut(ctx context.Context) (*retry.Failure, error) {
 	return nil, river.JobSnooze(0)
 }
 
-// nextBatch also reads the notice again, which a correction may have reworded.
+// nextBatch also reads the notice again, which a correction may have revised.
 func (r *run) nextBatch(ctx context.Context) (batch []posting, err error) {
 	err = r.store.View(ctx, func(tx *store.Tx) error {
 		notice, err := loadNotice(tx, r.delivery.NoticeID)

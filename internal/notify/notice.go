@@ -12,7 +12,7 @@ import (
 	"github.com/statusportal/portal/views"
 )
 
-// A notice is one thing to tell, as it stood when it happened, but for corrected words.
+// A notice is one thing to tell, as it stood when it happened, but for corrections.
 // All its text is the portal's own, or has been redacted.
 type notice struct {
 	// ID is the webhook-id, and begins each Message-ID.

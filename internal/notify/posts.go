@@ -62,11 +62,7 @@ func timelineNotice(site *views.Site, catalog *status.Catalog, words wording, po
 	n := newNotice(words.event, everyone, now, titleOf(timeline))
 	n.Status, n.Route, n.Components = words.label, routeOf(timeline), timeline.Components
 	n.quote(post.Update)
-
-	look := views.MailLookOf(timeline)
-	n.Status, n.Tone = look.Qualify(n.Status), look.Tone
-	n.tell("Impact", look.Impact)
-	n.tell("Affects", views.NameComponents(catalog, timeline.Components))
+	n.tellHarm(catalog, timeline)
 	n.date("Planned start", timeline.ScheduledFor)
 	n.date("Planned end", timeline.ScheduledUntil)
 	n.date("Posted", post.Update.At)
@@ -91,6 +87,17 @@ func (n *notice) quote(update incident.Update) {
 	if text := markdown.Plain(update.Message); text != n.Title {
 		n.HTML, n.Text = markdown.HTML(update.Message), text
 	}
+}
+
+// The labels of the details that [notice.tellHarm] adds.
+const impactLabel, affectsLabel = "Impact", "Affects"
+
+// tellHarm says how bad things are and for what, also in the status and the tone.
+func (n *notice) tellHarm(catalog *status.Catalog, timeline *incident.Incident) {
+	look := views.MailLookOf(timeline)
+	n.Status, n.Tone = look.Qualify(n.Status), look.Tone
+	n.tell(impactLabel, look.Impact)
+	n.tell(affectsLabel, views.NameComponents(catalog, timeline.Components))
 }
 
 func postNotice(site *views.Site, news service.News, post incident.Post) *notice {

@@ -23,14 +23,21 @@ func (e incidentEdit) rewording() (old, corrected string, ok bool) {
 	return e.Before.Title.String(), e.After.Title.String(), e.Before.Title != e.After.Title
 }
 
+// revisesThePast reports a correction or a new title, which what was said before should take on.
+func (e incidentEdit) revisesThePast() bool {
+	return e.Before != nil && e.Before != e.After && (e.trigger == status.IncidentCorrected || e.Before.Title != e.After.Title)
+}
+
 // retract takes the words that a correction replaces out of the copies that were made of them.
 func (s *Service) retract(txn *transaction, edit incidentEdit) error {
+	if edit.revisesThePast() {
+		txn.news.Revised = append(txn.news.Revised, edit.After)
+	}
 	old, corrected, ok := edit.rewording()
 	if !ok {
 		return nil
 	}
 	after := edit.After
-	txn.news.Reworded = append(txn.news.Reworded, after)
 	if after.Kind == incident.Maintenance {
 		txn.ledger.uptime = txn.ledger.uptime.Reword(old, corrected, after.StartedAt, cmp.Or(after.ResolvedAt, txn.now), txn.setup.Zone)
 	}

@@ -19,6 +19,6 @@ type News struct {
 	// Posts are the new updates of incidents and of maintenance, oldest first.
 	// Corrections, imports and updates that asked for no notice are left out.
 	Posts []incident.Post
-	// Reworded are the timelines whose title or one of whose messages was corrected.
-	Reworded []*incident.Incident
+	// Revised are the timelines that were corrected or given a new title.
+	Revised []*incident.Incident
 }

@@ -32,8 +32,8 @@ func (tx *Tx) NoticesMentioning(text, eventPrefix string) (ids []string, err err
 	return ids, err
 }
 
-// RewordNotice replaces a notice's title and content.
-func (tx *Tx) RewordNotice(notice Notice) error {
+// ReviseNotice replaces a notice's title and content.
+func (tx *Tx) ReviseNotice(notice Notice) error {
 	return tx.db.Select("title", "content").Updates(&notice).Error
 }
 

@@ -74,3 +74,32 @@ func TestACorrectionReachesMailThatIsUnderWay(t *testing.T) {
 	}
 	want(t, "the mails in all, and with the first words", []int{server.Count(), uncorrected}, []int{100, 64})
 }
+
+func TestQueuedNoticesTakeACorrectedImpactAndComponents(t *testing.T) {
+	t.Parallel()
+	server, hook := testenv.StartSMTP(t, testenv.SMTPOptions{}), newReceiver(t, nil)
+	p := newPortal(t, storetest.SQLite(t), through(server, hook.as(config.Webhook)))
+	must(t, p.Enlist(t.Context(), []string{"api@example.test"}, "api"))
+	must(t, p.Enlist(t.Context(), []string{"cache@example.test"}, "cache"))
+	id := p.write(service.OpenIncident{Title: "Down", Message: "All of it.", Impact: "critical", Components: []string{"api"}})
+	p.write(service.UpdateIncident{ID: id, IncidentUpdate: service.IncidentUpdate{Message: "Less so.", Impact: "minor"}})
+	p.write(service.CorrectIncident{ID: id, IncidentCorrection: service.IncidentCorrection{Impact: "minor", Components: []string{"cache"}}})
+	p.run().settle()
+
+	want(t, "the mail for the wrong component", len(server.MailsTo("api@example.test")), 0)
+	mails := server.MailsTo("cache@example.test")
+	want(t, "the subjects", subjects(mails), []string{"[Acme] Investigating: Down", "[Acme] Investigating: Down"})
+	wantText(t, mails[0].Text, "Impact: Degraded\nAffects: Platform: Cache\nPosted: ")
+	wantNoText(t, mails[0].Text+string(hook.all()[0].body), "outage", "critical", "API", `"api"`)
+}
+
+func TestANewTitleLeavesQueuedNoticesTheImpactOfTheirTime(t *testing.T) {
+	t.Parallel()
+	server := testenv.StartSMTP(t, testenv.SMTPOptions{})
+	p := newPortal(t, storetest.SQLite(t), through(server))
+	address := p.enlist(1)[0]
+	id := p.open("Bigcorp is slow", "api")
+	p.write(service.UpdateIncident{ID: id, IncidentUpdate: service.IncidentUpdate{Title: new("Errors"), Message: "Worse.", Impact: "critical"}})
+	p.run().settle()
+	want(t, "the subjects", subjects(server.MailsTo(address)), []string{"[Acme] Investigating: Errors", "[Acme] Investigating (major outage): Errors"})
+}
