@@ -59,3 +59,10 @@ func TestNoTextIsTakenForTheMemberToFill(t *testing.T) {
 		}
 	}
 }
+
+func TestTheMemberToFillIsNeverGuessed(t *testing.T) {
+	twice := map[string]any{"inner": map[string]any{"items": nil}, "items": nil}
+	if got, err := plainjson.MarshalAround(twice, "items", []byte("{}")); err == nil {
+		t.Errorf("got %s, want an error", got)
+	}
+}

@@ -20,7 +20,7 @@ func Marshal(value any) ([]byte, error) {
 	return bytes.TrimSuffix(encoded.Bytes(), []byte("\n")), nil
 }
 
-// MarshalAround is [Marshal] with encoded in place of the first member, at any
+// MarshalAround is [Marshal] with encoded in place of the one member, at any
 // depth, that has this name and is null. Unlike a [json.RawMessage], encoded
 // is not parsed again.
 func MarshalAround(value any, name string, encoded []byte) ([]byte, error) {
@@ -30,9 +30,10 @@ func MarshalAround(value any, name string, encoded []byte) ([]byte, error) {
 	}
 	// No text can look like this, as its quotes would be escaped.
 	member := []byte(`"` + name + `":`)
-	before, after, found := bytes.Cut(frame, append(member, "null"...))
-	if !found {
-		return nil, fmt.Errorf("%T has no member %s that is null", value, name)
+	gap := slices.Concat(member, []byte("null"))
+	before, after, found := bytes.Cut(frame, gap)
+	if !found || bytes.Contains(after, gap) {
+		return nil, fmt.Errorf("%T must have exactly one member %s that is null", value, name)
 	}
 	return slices.Concat(before, member, bytes.TrimSpace(encoded), after), nil
 }
