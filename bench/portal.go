@@ -92,9 +92,9 @@ func (p *portal) pause(ctx context.Context, reason string) error {
 	return err
 }
 
-// listen opens a socket, and returns it with its first message.
+// listen opens a socket that compresses, as a browser's does, and returns it with its first message.
 func (p *portal) listen(ctx context.Context) (*websocket.Conn, []byte, error) {
-	socket, _, err := new(websocket.Dialer).DialContext(ctx, "ws://"+p.address+socketPath, nil) //nolint:bodyclose // An upgrade has none.
+	socket, _, err := (&websocket.Dialer{EnableCompression: true}).DialContext(ctx, "ws://"+p.address+socketPath, nil) //nolint:bodyclose // An upgrade has none.
 	if err != nil {
 		return nil, nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -41,7 +40,7 @@ func (in *installation) socketJobs() []job {
 	return []job{
 		{[]string{in.row("sockets/change"), in.row("sockets/memory")}, in.measureFanOut},
 		single(in.row("sockets/compressed"), in.measureCompressed),
-		single(in.row("sockets/stalled"), in.measureStalled),
+		{[]string{in.row("sockets/stalled"), in.row("sockets/stalling")}, in.measureStalled},
 		{[]string{in.row("sockets/reconnect"), in.row("sockets/reconnect/page")}, in.measureReconnect},
 	}
 }
@@ -143,45 +142,10 @@ func (seen *contender) firstToLast(ctx context.Context, c *crowd, change func() 
 	return median(samples), nil
 }
 
-func (in *installation) measureStalled(ctx context.Context) (f figure, err error) {
-	p, err := in.serve(ctx, in.row("sockets/stalled"))
-	if err != nil {
-		return f, err
-	}
-	defer p.stop()
-	c, err := gather(ctx, p.address, plainHandshake, in.sockets)
-	if err != nil {
-		return f, err
-	}
-	defer c.close()
-
-	without := func() (float64, error) {
-		return new(contender).firstToLast(ctx, c, func() error { return p.change(ctx) })
-	}
-	with := func() (float64, error) {
-		readers, err := stall(ctx, p.address, func() error {
-			// A long reason fills the buffers in fewer changes.
-			reason := time.Now().Format(time.StampMicro) + strings.Repeat(" We are on it.", 700)
-			_, err := c.hear(ctx, func() error { return p.pause(ctx, reason) })
-			return err
-		})
-		if err != nil {
-			return 0, err
-		}
-		defer readers.close()
-		took, err := without()
-		_, dropped := readers.queued()
-		return took, cmp.Or(err, dropped)
-	}
-	f = figure{unit: "ms", target: ratioAtMost(1.1), note: fmt.Sprintf("first to last with %d more whose buffers are full, and without", stalledReaders)}
-	f.portal, f.baseline, err = alternate(in.fewRounds(), with, without)
-	return f, err
-}
-
 // measureReconnect drops every socket, and opens them again while the server is still closing the old ones.
 func (in *installation) measureReconnect(ctx context.Context, _ []string) (map[string]figure, error) {
 	all, sides, err := in.contest(ctx, in.row("sockets/reconnect"), func(s *pusher, seen *contender) (float64, error) {
-		if err := s.gather(ctx, plainHandshake, in.sockets); err != nil {
+		if err := s.gather(ctx, browserHandshake, in.sockets); err != nil {
 			return 0, err
 		}
 		s.crowd.close()
@@ -193,7 +157,7 @@ func (in *installation) measureReconnect(ctx context.Context, _ []string) (map[s
 			return err
 		})
 		began := time.Now()
-		if err := cmp.Or(s.gather(ctx, plainHandshake, in.sockets), stop()); err != nil {
+		if err := cmp.Or(s.gather(ctx, browserHandshake, in.sockets), stop()); err != nil {
 			return 0, err
 		}
 		seen.extra = append(seen.extra, slices.Max(visits))

@@ -9,8 +9,11 @@ import (
 	"time"
 )
 
-// idleRound is long enough for the default rounds to take in a turn of every probe.
-const idleRound = 4 * time.Second
+const (
+	// idleRound is long enough for the default rounds to take in a turn of every probe.
+	idleRound       = 4 * time.Second
+	megabytesPerKiB = 1024 / 1e6
+)
 
 func (in *installation) startJobs() []job {
 	return []job{
@@ -47,8 +50,8 @@ func (in *installation) measureIdle(ctx context.Context, _ []string) (map[string
 			time.Sleep(idleRound)
 			all, allErr := kibibytes(p.pid(), "Rss")
 			own, ownErr := kibibytes(p.pid(), "Anonymous")
-			anonymous = append(anonymous, own/1024)
-			return all / 1024, errors.Join(allErr, ownErr)
+			anonymous = append(anonymous, own*megabytesPerKiB)
+			return all * megabytesPerKiB, errors.Join(allErr, ownErr)
 		})
 		return err
 	})
@@ -60,7 +63,7 @@ func (in *installation) measureIdle(ctx context.Context, _ []string) (map[string
 	elapsed := time.Since(began).Seconds()
 	share, note := 100*cpu.Seconds()/elapsed, fmt.Sprintf("over %.0f s, with %d probes every 30 s", elapsed, in.probes)
 	return map[string]figure{
-		in.row("idle/memory"): {unit: "MiB", portal: resident, target: atMost(35), note: split},
+		in.row("idle/memory"): {unit: "MB", portal: resident, target: atMost(35), note: split},
 		in.row("idle/cpu"):    {unit: "%", portal: []float64{share}, target: atMost(1), note: note},
 	}, nil
 }
