@@ -170,7 +170,7 @@ func (r *Replica) Leave(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, leaveTimeout)
 	defer cancel()
 	_ = r.options.Store.UpdateReplicas(ctx, func(tx *store.Tx) error {
-		if err := tx.DeleteReplica(r.options.Jobs.ID()); err != nil {
+		if err := tx.DeleteOwnReplica(r.options.Jobs.ID()); err != nil {
 			return err
 		}
 		return tx.Signal(store.ReplicasChanged)

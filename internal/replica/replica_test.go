@@ -1,11 +1,14 @@
 package replica_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/statusportal/portal/internal/replica"
 	"github.com/statusportal/portal/internal/testenv"
@@ -72,6 +75,24 @@ func TestARestartTakesThePlaceOfWhatWasKilled(t *testing.T) {
 	start(t, database, setup{name: "a"}).kill()
 	if members := start(t, database, setup{name: "a"}).Members(); len(members) != 1 || !members[0].IsSelf {
 		t.Errorf("the list is %+v", members)
+	}
+}
+
+func TestLeavingWaitsForItsOwnCheckInThatWasCutOff(t *testing.T) {
+	t.Parallel()
+	database := testenv.PostgresDatabase(t)
+	p := start(t, database, setup{name: "a"})
+	p.waitFor("is listed", isListed, "a")
+	p.kill()
+
+	conn, err := pgx.Connect(t.Context(), database)
+	must(t, err)
+	_, err = conn.Exec(t.Context(), `BEGIN; UPDATE replicas SET lags = false`)
+	must(t, err)
+	time.AfterFunc(100*time.Millisecond, func() { _ = conn.Close(context.Background()) })
+	p.Leave(t.Context())
+	if listed := execute(t, database, `SELECT FROM replicas`); listed != 0 {
+		t.Errorf("%d replicas are listed, want none", listed)
 	}
 }
 

@@ -91,7 +91,13 @@ func (tx *Tx) ReplicaSetup(configDigest string) (string, error) {
 	return findOrZero(tx.db.Where("config_digest = ?", configDigest), func(row replicaRow) string { return row.Setup })
 }
 
-// DeleteReplica takes a replica off the list.
+// DeleteOwnReplica takes the caller off the list. It waits for the row, which
+// a check-in that was cut off holds until the server notices.
+func (tx *Tx) DeleteOwnReplica(id string) error {
+	return tx.db.Where("id = ?", id).Delete(&replicaRow{}).Error
+}
+
+// DeleteReplica takes another replica off the list.
 func (tx *Tx) DeleteReplica(id string) error { return tx.deleteReplicas("id = ?", id) }
 
 // deleteReplicas leaves a row for later if a portal froze while writing it.
