@@ -91,7 +91,7 @@ scopes:
 		},
 		"docs/installing.md": {
 			ownPortal:   true,
-			programs:    []string{"gzip", "openssl", "sha256sum", "tar"},
+			programs:    []string{"find", "gzip", "install", "openssl", "sha256sum", "sort", "tar"},
 			prepare:     withPostgres,
 			before:      map[string]string{"make dist": "stop_serving"},
 			substitutes: map[string]string{"postgres://portal:password@db.example.com/portal": `"$POSTGRES"`},

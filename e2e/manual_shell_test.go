@@ -48,6 +48,10 @@ func openTerminal(t *testing.T, programs, env []string) *terminal {
 	}
 	must(t, os.Symlink(binary, filepath.Join(bin, "portal")))
 
+	goTool := testenv.Program(t, "go")
+	modules, err := exec.CommandContext(t.Context(), goTool, "env", "GOMODCACHE").Output()
+	must(t, err)
+
 	standIns := filepath.Join(root, "e2e", "testdata", "manual")
 	// A host that escaped the check of the text gets no further than this proxy, which refuses.
 	nowhere := "http://" + testenv.ReserveAddress(t)
@@ -56,6 +60,7 @@ func openTerminal(t *testing.T, programs, env []string) *terminal {
 	bash.Env = append([]string{
 		"PATH=" + bin + ":" + filepath.Join(standIns, "bin"), "HOME=" + scratch, "TMPDIR=" + scratch,
 		"CLONE=" + root, "BUILT=" + filepath.Dir(binary), "BASH_ENV=" + filepath.Join(standIns, "terminal.bash"),
+		"REAL_GO=" + goTool, "GOMODCACHE=" + strings.TrimSpace(string(modules)),
 		"http_proxy=" + nowhere, "https_proxy=" + nowhere, "no_proxy=127.0.0.1,localhost",
 	}, env...)
 	keys, err := bash.StdinPipe()
